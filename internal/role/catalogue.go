@@ -1,0 +1,88 @@
+package role
+
+import (
+	_ "embed"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// SuffixRule says whether IAM takes a custom suffix for a service.
+type SuffixRule string
+
+// The rules that are known. The catalogue says "unknown" of most services.
+const (
+	SuffixAllowed SuffixRule = "allowed"
+	SuffixRefused SuffixRule = "refused"
+)
+
+// Entry is what the catalogue knows of a service. It advises and never refuses:
+// IAM has the last word on which services exist and what their roles are called.
+type Entry struct {
+	Service  string     `json:"service"`
+	Name     string     `json:"name"`
+	Suffix   SuffixRule `json:"suffix"`
+	Evidence string     `json:"evidence"`
+}
+
+//go:embed catalogue.tsv
+var catalogueData string
+
+// rows holds every line of the catalogue, those without a name included.
+var rows = sync.OnceValue(func() []Entry {
+	var entries []Entry
+	for line := range strings.Lines(catalogueData) {
+		if strings.HasPrefix(line, "#") {
+			continue
+		}
+		var field [4]string
+		copy(field[:], strings.Fields(line))
+		entries = append(entries, Entry{field[0], field[1], SuffixRule(field[2]), field[3]})
+	}
+	return entries
+})
+
+// Catalogue returns every service whose role name is known, sorted by principal.
+func Catalogue() []Entry {
+	return slices.DeleteFunc(slices.Clone(rows()), func(e Entry) bool { return e.Name == "" })
+}
+
+// Lookup returns the entry for a principal, and whether its role name is known.
+func Lookup(service string) (Entry, bool) {
+	entry, _ := row(service)
+	return entry, entry.Name != ""
+}
+
+// Seen reports whether a principal is known to exist, with or without a name.
+func Seen(service string) bool {
+	_, ok := row(service)
+	return ok
+}
+
+func row(service string) (Entry, bool) {
+	i, ok := slices.BinarySearchFunc(rows(), service, func(e Entry, service string) int {
+		return strings.Compare(e.Service, service)
+	})
+	if !ok {
+		return Entry{}, false
+	}
+	return rows()[i], true
+}
+
+// Named returns the role that the catalogue knows by this name. Many base names
+// hold an underscore, so a suffix counts only after the whole name of a service
+// that takes one.
+func Named(name string) (Spec, bool) {
+	for _, e := range rows() {
+		if e.Name != "" && strings.EqualFold(name, e.Name) {
+			return Spec{Service: e.Service}, true
+		}
+		if e.Suffix != SuffixAllowed {
+			continue
+		}
+		if suffix, ok := strings.CutPrefix(name, e.Name+"_"); ok {
+			return Spec{Service: e.Service, Suffix: suffix}, true
+		}
+	}
+	return Spec{}, false
+}

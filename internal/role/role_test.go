@@ -1,0 +1,100 @@
+package role
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+)
+
+func TestCatalogueIsWellFormed(t *testing.T) {
+	if !slices.IsSortedFunc(rows(), func(a, b Entry) int { return cmp.Compare(a.Service, b.Service) }) {
+		t.Error("catalogue.tsv is not sorted by principal")
+	}
+	for _, e := range Catalogue() {
+		spec, _ := Named(e.Name)
+		if err := spec.Validate(); err != nil || spec.Service != e.Service || !strings.HasPrefix(e.Name, NamePrefix) {
+			t.Errorf("%+v: its name leads to %v (%v)", e, spec, err)
+		}
+		if !slices.Contains([]SuffixRule{SuffixAllowed, SuffixRefused, "unknown"}, e.Suffix) ||
+			!slices.Contains([]string{"recorded", "documented", "reported"}, e.Evidence) {
+			t.Errorf("%+v: unknown suffix rule or evidence", e)
+		}
+	}
+}
+
+func TestNames(t *testing.T) {
+	for name, spec := range map[string]Spec{
+		"AWSServiceRoleForEMRCleanup":                        {Service: "elasticmapreduce.amazonaws.com"},
+		"AWSServiceRoleForAWSCloud9":                         {Service: "cloud9.amazonaws.com"},
+		"AWSServiceRoleForEc2InstanceConnect":                {Service: "ec2-instance-connect.amazonaws.com"},
+		"AWSServiceRoleForApplicationAutoScaling_ECSService": {Service: "ecs.application-autoscaling.amazonaws.com"},
+		"AWSServiceRoleForAutoScaling_a_b":                   {Service: "autoscaling.amazonaws.com", Suffix: "a_b"},
+	} {
+		if got, ok := spec.Name(); !ok || got != name {
+			t.Errorf("%v is named %q, want %q", spec, got, name)
+		}
+		if got, _ := Named(name); got != spec {
+			t.Errorf("Named(%q) = %v, want %v", name, got, spec)
+		}
+	}
+	for _, service := range []string{"rum.amazonaws.com", "detective.amazonaws.com", "new.amazonaws.com"} {
+		if name, ok := (Spec{Service: service}).Name(); ok {
+			t.Errorf("%s has the untrusted name %q", service, name)
+		}
+	}
+}
+
+func TestNearMiss(t *testing.T) {
+	for service, want := range map[string]string{
+		"ecs":                                 "ecs",
+		"ECS.amazonaws.com":                   "ecs",
+		"ecs.amazonaws":                       "ecs",
+		"ecs.amazonaws.co":                    "ecs",
+		"osis.amazon.com":                     "osis",
+		"apigateway.amazonaws.com":            "ops.apigateway",
+		"OpenSearch.amazonaws.com":            "opensearchservice",
+		"elasticsearch.amazonaws.com":         "es",
+		"autoscalling.amazonaws.com":          "autoscaling",
+		"elasticloadbalancer.amazonaws.com":   "",
+		"elastic-loadbalancing.amazonaws.com": "elasticloadbalancing",
+
+		"ecs.amazonaws.com":                              "",
+		"ecs.amazonaws.com.cn":                           "",
+		"securityhubv2.amazonaws.com":                    "",
+		"inspector3.amazonaws.com":                       "",
+		"drs.amazonaws.com":                              "",
+		"resource-management.securitylake.amazonaws.com": "",
+	} {
+		if got, _ := NearMiss(service); strings.TrimSuffix(got, ".amazonaws.com") != want {
+			t.Errorf("NearMiss(%q) = %q, want %q", service, got, want)
+		}
+	}
+}
+
+func TestHintIsBolderThanNearMiss(t *testing.T) {
+	if got := Hint("elasticloadbalancer.amazonaws.com"); got != "did you mean elasticloadbalancing.amazonaws.com?" {
+		t.Errorf("Hint = %q", got)
+	}
+}
+
+func TestParseARN(t *testing.T) {
+	for text, want := range map[string]ARN{
+		"arn:aws:iam::111122223333:role/app":                         {"aws", "111122223333", "/", "app"},
+		"arn:aws-cn:iam::111122223333:role/a/b/app":                  {"aws-cn", "111122223333", "/a/b/", "app"},
+		"arn:${AWS::Partition}:iam::${AWS::AccountId}:role/a/${App}": {"${AWS::Partition}", "${AWS::AccountId}", "/a/", "${App}"},
+		"arn:aws:iam::111122223333:user/app":                         {},
+		"arn:aws:sts::111122223333:assumed-role/app/session":         {},
+	} {
+		if got, ok := ParseARN(text); got != want || ok && got.String() != text {
+			t.Errorf("ParseARN(%q) = %#v, want %#v", text, got, want)
+		}
+	}
+}
+
+func TestLongestInvocationFitsLambda(t *testing.T) {
+	if got := FunctionTimeout(MaxServices, MaxPropagation); got > 15*time.Minute {
+		t.Errorf("the longest invocation takes %v", got)
+	}
+}
