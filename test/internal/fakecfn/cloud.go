@@ -1,0 +1,91 @@
+// Package fakecfn deploys templates as CloudFormation would, as far as the
+// tests need: dependency order, string properties, replacement, clean-up and
+// rollback. It shares no logic with the product.
+package fakecfn
+
+import (
+	"fmt"
+	"hash/crc32"
+	"sync"
+	"time"
+
+	"github.com/ensureslr/ensure-slr/test/internal/fakeiam"
+	"github.com/ensureslr/ensure-slr/test/internal/wire"
+)
+
+// Function is a deployed Lambda function.
+type Function struct {
+	Role    string // the name of its role, which the fake IAM takes as an access key
+	Region  string
+	Timeout time.Duration
+}
+
+// Cloud is CloudFormation in one region of an account. Different stacks may be
+// deployed at once.
+type Cloud struct {
+	IAM    *fakeiam.Account
+	Region string
+	// URL is where the Cloud is served, to receive answers.
+	URL string
+	// Invoke runs a function on an event, and returns when it has ended.
+	Invoke func(fn Function, event []byte) error
+	// Needs lists, by resource type, the roles that must exist and be MinAge old
+	// for such a resource to be created.
+	Needs  map[string][]string
+	MinAge time.Duration
+	// Fault chooses how the upload of an answer goes wrong.
+	Fault func() wire.Fault
+	// Observe sees every request once the function has ended.
+	Observe func(Exchange)
+
+	mu        sync.Mutex
+	serial    int
+	stacks    map[string]*Stack
+	functions map[string]Function
+	exports   map[string]string
+	answers   map[string]*upload // by the URI they are signed for
+}
+
+// New returns a Cloud with no stacks. The caller sets URL and Invoke.
+func New(account *fakeiam.Account, region string) *Cloud {
+	return &Cloud{
+		IAM:       account,
+		Region:    region,
+		stacks:    map[string]*Stack{},
+		functions: map[string]Function{},
+		exports:   map[string]string{},
+		answers:   map[string]*upload{},
+	}
+}
+
+// AddFunction deploys a function outside any stack, and returns its ARN.
+func (c *Cloud) AddFunction(name string, fn Function) string {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	arn := c.arn("lambda", "function:"+name)
+	fn.Region = c.Region
+	c.functions[arn] = fn
+	return arn
+}
+
+// Stack returns the stack of that name, which is empty until it is deployed.
+func (c *Cloud) Stack(name string) *Stack {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.stacks[name] == nil {
+		c.stacks[name] = &Stack{cloud: c, name: name}
+	}
+	return c.stacks[name]
+}
+
+// uuid returns an ID that is unique in the account.
+func (c *Cloud) uuid() string {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.serial++
+	return fmt.Sprintf("%08x-0000-4000-8000-%012d", crc32.ChecksumIEEE([]byte(c.Region)), c.serial)
+}
+
+func (c *Cloud) arn(service, resource string) string {
+	return fmt.Sprintf("arn:%s:%s:%s:%s:%s", c.IAM.Partition, service, c.Region, c.IAM.ID, resource)
+}

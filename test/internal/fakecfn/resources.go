@@ -1,0 +1,129 @@
+package fakecfn
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// TypeFailure is a resource type whose creation always fails.
+const TypeFailure = "Test::Always::Fails"
+
+const (
+	typeRole   = "AWS::IAM::Role"
+	typePolicy = "AWS::IAM::Policy"
+	typeNative = "AWS::IAM::ServiceLinkedRole"
+)
+
+func (r *Resource) isCustom() bool {
+	return strings.HasPrefix(r.Type, "Custom::") || r.Type == "AWS::CloudFormation::CustomResource"
+}
+
+// put creates r, or updates it from old.
+func (s *Stack) put(r, old *Resource) error {
+	if old != nil {
+		r.PhysicalID = old.PhysicalID
+		if r.Type != old.Type {
+			return errors.New("update of resource type is not permitted")
+		}
+	}
+	switch {
+	case r.isCustom() && old == nil:
+		return s.custom("Create", r, nil)
+	case r.isCustom():
+		return s.custom("Update", r, old)
+	case r.Type == typeNative:
+		return s.putNative(r)
+	case r.Type == TypeFailure:
+		return errors.New("failed on purpose")
+	}
+
+	for _, name := range s.cloud.Needs[r.Type] {
+		if role, ok := s.cloud.IAM.Role(name); !ok || s.cloud.IAM.Age(role) < s.cloud.MinAge {
+			return fmt.Errorf("unable to assume the service linked role %s", name)
+		}
+	}
+	r.PhysicalID = cmp.Or(r.PhysicalID, fmt.Sprintf("%s-%s-%s", s.name, r.logicalID, s.cloud.Region))
+	r.Attributes = map[string]string{"Arn": s.cloud.arn("any", r.PhysicalID)}
+
+	switch r.Type {
+	case typeRole:
+		r.Attributes["Arn"] = s.cloud.IAM.ARN(cmp.Or(text(r.Properties["Path"]), "/"), r.PhysicalID)
+	case "AWS::Lambda::Function", "AWS::Serverless::Function":
+		seconds, _ := strconv.Atoi(cmp.Or(text(r.Properties["Timeout"]), "3"))
+		arn := text(r.Properties["Role"])
+		r.Attributes["Arn"] = s.cloud.AddFunction(r.PhysicalID,
+			Function{Role: arn[strings.LastIndex(arn, "/")+1:], Timeout: time.Duration(seconds) * time.Second})
+	}
+	if old != nil {
+		s.deletePolicies(old)
+	}
+	for _, p := range r.policies() {
+		if err := s.cloud.IAM.PutPolicy(p.role, p.name, p.document); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *Stack) putNative(r *Resource) error {
+	if r.PhysicalID != "" {
+		return nil
+	}
+	service := text(r.Properties["AWSServiceName"])
+	name := s.cloud.IAM.Services[service].RoleName
+	if _, taken := s.cloud.IAM.Role(name); taken {
+		return fmt.Errorf("service role name %s has been taken in this account", name)
+	}
+	s.cloud.IAM.Add("/aws-service-role/"+service+"/", name, s.cloud.IAM.TimeLapse)
+	r.PhysicalID, r.Attributes = name, map[string]string{"RoleName": name}
+	return nil
+}
+
+func (s *Stack) remove(r *Resource) error {
+	switch {
+	case r.retain || r.PhysicalID == "":
+	case r.isCustom():
+		return s.custom("Delete", r, nil)
+	case r.Type == typeNative:
+		s.cloud.IAM.Remove(r.PhysicalID)
+	default:
+		s.deletePolicies(r)
+		s.cloud.mu.Lock()
+		defer s.cloud.mu.Unlock()
+		delete(s.cloud.functions, r.Attributes["Arn"])
+	}
+	return nil
+}
+
+func (s *Stack) deletePolicies(r *Resource) {
+	for _, p := range r.policies() {
+		s.cloud.IAM.DeletePolicy(p.role, p.name)
+	}
+}
+
+type inlinePolicy struct {
+	role, name string
+	document   []byte
+}
+
+func (r *Resource) policies() []inlinePolicy {
+	var all []inlinePolicy
+	add := func(role string, policy map[string]any) {
+		all = append(all, inlinePolicy{role, text(policy["PolicyName"]), marshal(policy["PolicyDocument"])})
+	}
+	switch r.Type {
+	case typeRole:
+		for _, policy := range list(r.Properties["Policies"]) {
+			add(r.PhysicalID, object(policy))
+		}
+	case typePolicy:
+		for _, role := range list(r.Properties["Roles"]) {
+			add(text(role), r.Properties)
+		}
+	}
+	return all
+}

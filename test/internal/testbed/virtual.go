@@ -1,0 +1,59 @@
+package testbed
+
+import (
+	"context"
+	"log/slog"
+	"net/http"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/credentials"
+	"github.com/aws/aws-sdk-go-v2/service/iam"
+
+	"github.com/ensureslr/ensure-slr/internal/ensure"
+	"github.com/ensureslr/ensure-slr/internal/resource"
+	"github.com/ensureslr/ensure-slr/internal/respond"
+	"github.com/ensureslr/ensure-slr/internal/role"
+	"github.com/ensureslr/ensure-slr/test/internal/fakecfn"
+	"github.com/ensureslr/ensure-slr/test/internal/fakeiam"
+	"github.com/ensureslr/ensure-slr/test/internal/wire"
+)
+
+// Virtual is a Bed for a testing/synctest bubble. The handler runs in this
+// process, and the real SDK speaks HTTP to the fakes through memory.
+type Virtual struct {
+	*Bed
+	// Wrap, if set, replaces the function's IAM client or fails its start.
+	Wrap func(ensure.IAM) (ensure.IAM, error)
+}
+
+// InMemory returns a Virtual.
+func InMemory(account *fakeiam.Account) *Virtual {
+	v := &Virtual{Bed: &Bed{Cloud: fakecfn.New(account, "us-east-1")}}
+	transport, stop := wire.Pipe(v.handler())
+	v.URL, v.Close = "http://127.0.0.1", stop
+
+	v.Invoke = func(fn fakecfn.Function, event []byte) error {
+		connect := func() (ensure.IAM, error) {
+			client := iam.New(iam.Options{
+				Region:       fn.Region,
+				BaseEndpoint: aws.String(v.URL),
+				Credentials:  credentials.NewStaticCredentialsProvider(fn.Role, "dummy", ""),
+				HTTPClient:   &http.Client{Transport: transport},
+			})
+			if v.Wrap != nil {
+				return v.Wrap(client)
+			}
+			return client, nil
+		}
+		ctx, cancel := context.WithTimeout(context.Background(), fn.Timeout)
+		defer cancel()
+		_, err := respond.Responder{
+			Work:      resource.Handler{Connect: connect}.Handle,
+			Reserve:   role.AnswerReserve,
+			Transport: transport,
+			Log:       slog.New(slog.NewJSONHandler(v, nil)),
+		}.Invoke(ctx, event)
+		return err
+	}
+	return v
+}
