@@ -187,7 +187,7 @@ func TestFaults(t *testing.T) {
 				failed(t, x, tc.reason...)
 			}
 			if x.Took < tc.from || x.Took > tc.to {
-				t.Errorf("answered after %v of virtual time, want %v to %v", x.Took, tc.from, tc.to)
+				t.Errorf("answered after %v of virtual time, want %v to %v:\n%s", x.Took, tc.from, tc.to, bed.Log())
 			}
 
 			bed.IAM.TakeActions()

@@ -1,0 +1,116 @@
+package template
+
+import (
+	"fmt"
+	"strings"
+)
+
+// Kind is the shape of a [Node].
+type Kind int
+
+// The kinds. Only resolving gives an Opaque node.
+const (
+	Null    Kind = iota // missing, null or AWS::NoValue
+	Scalar              // text; numbers and booleans as they were written
+	List                // Items
+	Mapping             // Fields
+	Opaque              // it cannot be known whether there is a value at all
+)
+
+// Node is a value in a template. YAML's short tags appear in their long form.
+// The methods treat a nil Node as an empty one.
+type Node struct {
+	Kind   Kind
+	Line   int
+	Text   string
+	Items  []*Node
+	Fields []Field
+
+	index map[string]*Node // of a large mapping
+}
+
+// Field is an entry of a mapping.
+type Field struct {
+	Key   string
+	Line  int
+	Value *Node
+}
+
+// Get returns the value at a path of keys, or nil.
+func (n *Node) Get(path ...string) *Node {
+	for _, key := range path {
+		n = n.field(key)
+	}
+	return n
+}
+
+// String returns a scalar's text.
+func (n *Node) String() string {
+	if n == nil {
+		return ""
+	}
+	return n.Text
+}
+
+// Entries returns a mapping's fields.
+func (n *Node) Entries() []Field {
+	if n == nil {
+		return nil
+	}
+	return n.Fields
+}
+
+// Elements returns a list's items. A lone value counts as a list of one.
+func (n *Node) Elements() []*Node {
+	switch {
+	case n == nil || n.Kind == Null:
+		return nil
+	case n.Kind == List:
+		return n.Items
+	default:
+		return []*Node{n}
+	}
+}
+
+func (n *Node) field(key string) *Node {
+	if n != nil && n.index != nil {
+		return n.index[key]
+	}
+	for _, f := range n.Entries() {
+		if f.Key == key {
+			return f.Value
+		}
+	}
+	return nil
+}
+
+// add appends a field. Tools disagree on which of two equal keys counts, so
+// that is an error.
+func (n *Node) add(f Field) error {
+	const large = 16
+	if n.field(f.Key) != nil {
+		return &Error{f.Line, fmt.Sprintf("the key %q appears twice: remove or rename one", f.Key)}
+	}
+	n.Fields = append(n.Fields, f)
+	if n.index != nil {
+		n.index[f.Key] = f.Value
+	} else if len(n.Fields) == large {
+		n.index = map[string]*Node{}
+		for _, f := range n.Fields {
+			n.index[f.Key] = f.Value
+		}
+	}
+	return nil
+}
+
+// function returns the name and argument of an intrinsic function, if n is one.
+func (n *Node) function() (name string, argument *Node) {
+	if len(n.Entries()) == 1 && (n.Fields[0].Key == "Ref" || strings.HasPrefix(n.Fields[0].Key, "Fn::")) {
+		return n.Fields[0].Key, n.Fields[0].Value
+	}
+	return "", nil
+}
+
+func scalar(text string, line int) *Node {
+	return &Node{Kind: Scalar, Text: text, Line: line}
+}

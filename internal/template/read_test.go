@@ -1,0 +1,159 @@
+package template
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"golang.org/x/text/encoding/unicode"
+)
+
+const clean = `Resources:
+  Topic:
+    Type: AWS::SNS::Topic
+    Properties:
+      Name: !Sub "a/😀-${Queue.Arn}"
+`
+
+func utf16(order unicode.Endianness, text string) string {
+	encoded, _ := unicode.UTF16(order, unicode.UseBOM).NewEncoder().String(text)
+	return encoded
+}
+
+var sameAsClean = map[string]string{
+	"clean":            clean,
+	"BOM and CRLF":     "\uFEFF" + strings.ReplaceAll(clean, "\n", "\r\n"),
+	"UTF-16LE":         utf16(unicode.LittleEndian, clean),
+	"UTF-16BE":         utf16(unicode.BigEndian, clean),
+	"Latin-1 comment":  clean + "# caf\xe9\n",
+	"empty document":   clean + "---\n",
+	"unknown tag":      clean + "      Code: !Rain::Embed file.py\n",
+	"anchor and merge": "Metadata: {a: &a {Name: !Sub 'a/😀-${Queue.Arn}'}, b: &b {Type: Wrong, Properties: *a}}\nResources: {Topic: {<<: *b, Type: AWS::SNS::Topic}}",
+	"JSON":             "{\"Resources\": {\n\t\"Topic\":\t{\"Type\": \"AWS::SNS::Topic\",\n\t\t\"Properties\": {\"Name\": {\"Fn::Sub\": \"a\\/\\ud83d\\ude00-${Queue.Arn}\"}}}}}",
+	"loop":             "Resources: {'Fn::ForEach::L': [X, [To-pic], {\n'&{X}': {Type: AWS::SNS::Topic, Properties: {Name: !Sub 'a/😀-${Queue.Arn}'}}}]}",
+}
+
+func TestFilesAsPeopleSaveThem(t *testing.T) {
+	for name, source := range sameAsClean {
+		t.Run(name, func(t *testing.T) {
+			template := read(t, source)
+			r := template.Resource("Topic")
+			if got := texts(template.Find(r.Properties, "Name")); r.Type != "AWS::SNS::Topic" || r.Line != 2 || got != "a/😀-${Queue.Arn}" {
+				t.Errorf("read %+v with the name %q", r, got)
+			}
+		})
+	}
+}
+
+func bomb(first, next string) string {
+	source := "Resources: {}\n" + first + "\n"
+	for i := range 30 {
+		source += fmt.Sprintf(next+"\n", i+1, i)
+	}
+	return source
+}
+
+func TestRefusals(t *testing.T) {
+	loops := "{}"
+	for i := range 12 {
+		loops = fmt.Sprintf("{'Fn::ForEach::L%d': [X%[1]d, [a, b, c, d, e, f, g, h], %s]}", i, loops)
+	}
+	for name, tc := range map[string]struct {
+		source, cause string
+		notTemplate   bool
+	}{
+		"bad indentation":   {clean + "   Oops: 1\n", "line 6: did not find expected key", false},
+		"tab":               {"Resources:\n\tA: 1\n", "line 2: ", false},
+		"control character": {clean + "\x01", "line 6: control characters", false},
+		"missing comma":     {"{\n\"Resources\": {\n\"A\": {}\n\"B\": {}}}", "line 4: invalid character", false},
+		"no Type":           {"Resources:\n  A:\n  Type: X\n", `line 2: resource "A" has no Type`, false},
+		"empty Resources":   {"AWSTemplateFormatVersion: 2010-09-09\nResources:\n", "line 2: Resources must map", false},
+		"repeated key":      {clean + "  Topic: {Type: X}\n", `line 6: the key "Topic" appears twice`, false},
+		"repeated JSON key": {"{\"Resources\": {},\n\"Resources\": {}}", "line 2: the key", false},
+		"two documents":     {clean + "---\n" + clean, "line 6: a second YAML document", false},
+		"bad loop":          {"Resources:\n  Fn::ForEach::L: [X]\n", "line 2: Fn::ForEach takes", false},
+		"too large":         {clean + "#" + strings.Repeat("x", maxSize), "over the limit of 10 MB", false},
+		"deep JSON":         {`{"Resources": ` + strings.Repeat("[", 500) + strings.Repeat("]", 500) + "}", "nested more than 200", false},
+		"deep YAML":         {"Resources: " + strings.Repeat("[", 100_000), "depth", false},
+		"deep aliases":      {bomb("a0: &a0 x", "a%d: &a%[1]d [[[[[[[[[[*a%d]]]]]]]]]]"), "nested more than 200", false},
+		"exploding aliases": {bomb("a0: &a0 x", "a%d: &a%[1]d [*a%d, *a%[2]d, *a%[2]d]"), "over 32 MB", false},
+		"exploding loops":   {"Resources: " + loops, "over 32 MB", false},
+		"circular alias":    {"Resources: &a [*a]", "inside its own anchor", false},
+		"empty":             {"", "no Resources", true},
+		"other JSON":        {`{"version": "1"}`, "no Resources", true},
+		"an appspec":        {"version: 0.0\nResources:\n  - TargetService: {}\n", "no Resources", true},
+		"Markdown":          {"# Title\n\nSee: this: example\n\n```yaml\n" + clean + "```\n", "line 3", true},
+		"binary":            {"\x7fELF\x00\x01", "line 1", true},
+	} {
+		t.Run(name, func(t *testing.T) {
+			_, err := Read(strings.NewReader(tc.source))
+			if err == nil || !strings.Contains(err.Error(), tc.cause) || errors.Is(err, ErrNotTemplate) != tc.notTemplate {
+				t.Errorf("error %v, want %q (not a template: %t)", err, tc.cause, tc.notTemplate)
+			}
+		})
+	}
+}
+
+func TestLoops(t *testing.T) {
+	template := read(t, `
+Parameters:
+  Names: {Type: CommaDelimitedList, Default: "A, B"}
+  Open: {Type: CommaDelimitedList}
+Resources:
+  Fn::ForEach::Outer:
+    - Name
+    - !Ref Names
+    - Fn::ForEach::Inner:
+        - Size
+        - [1, 2]
+        - Topic${Name}${Size}: {Type: T, Properties: {Name: !Ref Name, Size: !Sub "x${Size}"}}
+  Fn::ForEach::Open: [Item, !Ref Open, {"Queue${Item}": {Type: T, Properties: {Name: !Ref Item}}}]
+  Fn::Transform: {Name: AWS::Include}
+`)
+	var got []string
+	for _, r := range template.Resources {
+		got = append(got, r.ID+"="+texts(template.Find(r.Properties, "Name"))+r.Properties.Get("Size", "Fn::Sub").String())
+	}
+	if want := []string{"TopicA1=Ax1", "TopicA2=Ax2", "TopicB1=Bx1", "TopicB2=Bx2", "Queue${Open}=${Open}"}; !slices.Equal(got, want) {
+		t.Errorf("resources = %q, want %q", got, want)
+	}
+	if !slices.Equal(template.Hidden, []int{14}) {
+		t.Errorf("hidden lines = %v", template.Hidden)
+	}
+}
+
+func FuzzRead(f *testing.F) {
+	for _, source := range sameAsClean {
+		f.Add(source)
+	}
+	for value := range resolveCases {
+		f.Add(resolveTemplate + value)
+	}
+	f.Fuzz(func(t *testing.T, source string) {
+		template, err := Read(strings.NewReader(source))
+		if err != nil {
+			return
+		}
+		for _, r := range template.Resources {
+			template.Dependencies(r)
+			for _, field := range r.Properties.Entries() {
+				for _, c := range template.Find(r.Properties, field.Key) {
+					if name, _ := c.function(); name != "" || c.Kind == List {
+						t.Errorf("%s.%s is not resolved: %+v", r.ID, field.Key, c.Node)
+					}
+				}
+			}
+		}
+	})
+}
+
+func read(t *testing.T, source string) *Template {
+	t.Helper()
+	template, err := Read(strings.NewReader(source))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return template
+}

@@ -1,0 +1,140 @@
+// Package template reads a CloudFormation template, with line numbers, and works
+// out what its values may be at deploy time.
+package template
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+const (
+	transformKey = "Fn::Transform"
+	samPrefix    = "AWS::Serverless::"
+)
+
+// Template is a CloudFormation or SAM template.
+type Template struct {
+	Resources []*Resource // in the order written
+	// Hidden holds the lines where a macro adds resources that cannot be seen.
+	Hidden []int
+
+	root *Node
+	byID map[string]*Resource
+}
+
+// Resource is an entry of a template's Resources.
+type Resource struct {
+	ID, Type   string
+	Line       int
+	Properties *Node
+	Metadata   *Node
+	When       Assumptions // its Condition
+
+	dependsOn *Node
+}
+
+func newTemplate(root *Node) (*Template, error) {
+	t := &Template{root: root, byID: map[string]*Resource{}}
+	section := root.Get("Resources")
+	if section.Kind != Mapping {
+		return nil, &Error{section.Line, "Resources must map logical IDs to resources: check its indentation"}
+	}
+	for _, f := range section.Fields {
+		kind := f.Value.Get("Type").String()
+		if function, _ := f.Value.function(); strings.HasPrefix(f.Key, "Fn::") || function != "" ||
+			kind == "" && (f.Value.Get("Type") != nil || f.Value.Get(transformKey) != nil) {
+			t.Hidden = append(t.Hidden, f.Line)
+			continue
+		}
+		if kind == "" {
+			return nil, &Error{f.Line, fmt.Sprintf("resource %q has no Type: add one, or check the indentation", f.Key)}
+		}
+
+		r := &Resource{
+			ID: f.Key, Type: kind, Line: f.Line,
+			Properties: t.withGlobals(kind, f.Value.Get("Properties")),
+			Metadata:   f.Value.Get("Metadata"),
+			dependsOn:  f.Value.Get("DependsOn"),
+		}
+		if condition := f.Value.Get("Condition").String(); condition != "" {
+			r.When = assumeCondition(condition, true)
+		}
+		t.Resources = append(t.Resources, r)
+		t.byID[r.ID] = r
+	}
+	return t, nil
+}
+
+// withGlobals adds to a SAM resource the properties that it inherits.
+func (t *Template) withGlobals(kind string, properties *Node) *Node {
+	short, isSAM := strings.CutPrefix(kind, samPrefix)
+	globals := t.Global(short)
+	if !isSAM || globals == nil {
+		return properties
+	}
+	merged := &Node{Kind: Mapping}
+	for _, f := range slices.Concat(properties.Entries(), globals.Fields) {
+		_ = merged.add(f) // The resource's own value wins.
+	}
+	return merged
+}
+
+// Global returns a value from SAM's Globals section, or nil.
+func (t *Template) Global(path ...string) *Node {
+	return t.root.Get("Globals").Get(path...)
+}
+
+// Resource returns the resource with a logical ID, or nil.
+func (t *Template) Resource(id string) *Resource {
+	return t.byID[id]
+}
+
+// Dependencies returns the resources that r directly waits for.
+func (t *Template) Dependencies(r *Resource) []*Resource {
+	found := t.References(r.Properties)
+	for _, c := range t.Find(r.dependsOn) {
+		if other := t.byID[c.Text]; other != nil {
+			found = append(found, other)
+		}
+	}
+	return found
+}
+
+// References returns the resources that a value refers to.
+func (t *Template) References(n *Node) []*Resource {
+	var found []*Resource
+	eachName(n, func(name string) {
+		id, _, _ := strings.Cut(name, ".")
+		if r := t.byID[id]; r != nil {
+			found = append(found, r)
+		}
+	})
+	return found
+}
+
+// eachName visits what every Ref, Fn::GetAtt and Fn::Sub in n names.
+func eachName(n *Node, visit func(string)) {
+	if n == nil {
+		return
+	}
+	if name, argument := n.function(); name != "" && len(argument.Elements()) > 0 {
+		args := argument.Elements()
+		switch name {
+		case "Ref", "Fn::GetAtt":
+			visit(args[0].Text)
+		case "Fn::Sub":
+			for _, m := range subVariable.FindAllStringSubmatch(args[0].Text, -1) {
+				if args[len(args)-1].Get(m[1]) == nil {
+					visit(m[1])
+				}
+			}
+		}
+	}
+	for _, item := range n.Items {
+		eachName(item, visit)
+	}
+	for _, f := range n.Fields {
+		eachName(f.Value, visit)
+	}
+}
