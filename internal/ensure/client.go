@@ -54,7 +54,7 @@ func (c *Client) call(ctx context.Context, action string, attempt func(context.C
 			return struct{}{}, backoff.Permanent(callError{action, err})
 		case ctx.Err() == nil:
 			last = callError{action, err}
-			c.Log.InfoContext(ctx, "retrying", "action", action, "cause", brief(err))
+			c.Log.Log(ctx, retryLevel(err), "retrying", "action", action, "cause", brief(err))
 		}
 		return struct{}{}, err
 	}, backoff.WithMaxElapsedTime(0), backoff.WithBackOff(&backoff.ExponentialBackOff{

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"net/http"
 	"strings"
 
@@ -94,6 +95,15 @@ func transient(err error) bool {
 		}
 	}
 	return is(err, codeConcurrentModification) || retry.IsErrorRetryables(retry.DefaultRetryables).IsErrorRetryable(err).Bool()
+}
+
+// retryLevel is Warn when IAM cannot be reached. Throttling and lag are routine.
+func retryLevel(err error) slog.Level {
+	_, answered := errors.AsType[smithy.APIError](err)
+	if _, sent := errors.AsType[*smithy.OperationError](err); sent && !answered {
+		return slog.LevelWarn
+	}
+	return slog.LevelInfo
 }
 
 func denied(err error) bool {

@@ -1,0 +1,146 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"slices"
+	"syscall"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/ensureslr/ensure-slr/internal/check"
+	"github.com/ensureslr/ensure-slr/internal/ensure"
+	"github.com/ensureslr/ensure-slr/internal/role"
+)
+
+type ensureOptions struct {
+	templates           []string
+	all, dryRun, asJSON bool
+	wait                time.Duration
+	profile, region     string
+}
+
+func ensureCommand() *cobra.Command {
+	var o ensureOptions
+	cmd := &cobra.Command{
+		Use:   "ensure [SERVICE...]",
+		Short: "Create the roles that this account lacks",
+		Example: `  slr ensure ecs spot
+  slr ensure --template cdk.out --profile prod
+  slr ensure --all --dry-run`,
+		ValidArgsFunction: completeServices,
+		RunE:              o.run,
+	}
+	flags := cmd.Flags()
+	flags.StringArrayVar(&o.templates, "template", nil, "also the roles that a template, or a folder of them, requires (repeatable)")
+	flags.BoolVar(&o.all, "all", false, "also every role in the catalogue")
+	flags.DurationVar(&o.wait, "wait", role.DefaultPropagation, "return only once every role is this old, at most 10m")
+	flags.BoolVar(&o.dryRun, "dry-run", false, "only read, and say what is missing")
+	flags.BoolVar(&o.asJSON, "json", false, "print JSON")
+	flags.StringVar(&o.profile, "profile", "", "the AWS profile")
+	flags.StringVar(&o.region, "region", "", "any region of the partition (default: the profile's, or us-east-1)")
+	return cmd
+}
+
+func (o *ensureOptions) run(cmd *cobra.Command, args []string) error {
+	if o.wait < 0 || o.wait > role.MaxPropagation {
+		return fmt.Errorf("--wait is %v: give 0s to %v", o.wait, role.MaxPropagation)
+	}
+	named, err := o.named(cmd, args)
+	if err != nil {
+		return err
+	}
+	specs := slices.Clone(named)
+	if o.all {
+		for _, entry := range role.Catalogue() {
+			specs = appendNew(specs, role.Spec{Service: entry.Service})
+		}
+	}
+	if len(specs) == 0 {
+		printLine(cmd.ErrOrStderr(), "No role is required.")
+		return o.print(cmd, []outcome{})
+	}
+
+	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	client, err := connect(ctx, o.profile, o.region, cmd.ErrOrStderr())
+	if err != nil {
+		return err
+	}
+	work, cancel := context.WithTimeout(ctx, role.WorkBudget(len(specs)))
+	defer cancel()
+	do := client.EnsureAll
+	if o.dryRun {
+		do = client.FindAll
+	}
+	results := do(work, specs)
+
+	outcomes := make([]outcome, len(results))
+	for i, r := range results {
+		outcomes[i] = outcomeOf(r, i < len(named))
+	}
+	failure := o.print(cmd, outcomes)
+	if !o.dryRun && ctx.Err() == nil {
+		if err := waitWithProgress(ctx, client, o.wait, ensure.Roles(results), cmd.ErrOrStderr()); err != nil {
+			return exitError{exitFailure, err.Error()}
+		}
+	}
+	return failure
+}
+
+// named returns the roles that the arguments and templates ask for.
+func (o *ensureOptions) named(cmd *cobra.Command, args []string) ([]role.Spec, error) {
+	services, err := principals(args)
+	if err != nil {
+		return nil, err
+	}
+	if len(services)+len(o.templates) == 0 && !o.all {
+		return nil, errors.New(`name a service, as in "slr ensure ecs", or give --template or --all`)
+	}
+	var specs []role.Spec
+	for _, service := range services {
+		specs = append(specs, role.Spec{Service: service})
+	}
+
+	stacks, broken := load(o.templates, cmd.InOrStdin())
+	if len(broken) > 0 {
+		return nil, broken[0]
+	}
+	for i, report := range check.Check(stacks...) {
+		for _, need := range report.Needs {
+			if need.Level == check.Required && !reserved(stacks, need.Spec) {
+				specs = appendNew(specs, need.Spec)
+			}
+		}
+		for _, note := range report.Notes {
+			if note.Level == check.Required {
+				printNote(cmd.ErrOrStderr(), stacks[i].Name, note)
+			}
+		}
+	}
+	if len(specs) > role.MaxServices {
+		return nil, fmt.Errorf("that is %d roles: ask for at most %d at a time", len(specs), role.MaxServices)
+	}
+	return specs, nil
+}
+
+// reserved reports whether a template must create a role itself. The native
+// resource fails on an existing role, and DeleteOnRemoval would not claim it.
+func reserved(stacks []*check.Stack, spec role.Spec) bool {
+	return slices.ContainsFunc(stacks, func(s *check.Stack) bool {
+		return slices.ContainsFunc(check.Declarers(s.Template, spec), func(id string) bool {
+			return spec.Suffix != "" || s.Template.Resource(id).Type == role.TypeNative
+		})
+	})
+}
+
+func appendNew(specs []role.Spec, spec role.Spec) []role.Spec {
+	if slices.ContainsFunc(specs, spec.Is) {
+		return specs
+	}
+	return append(specs, spec)
+}

@@ -1,0 +1,48 @@
+package main
+
+import (
+	"io"
+
+	"github.com/ensureslr/ensure-slr/internal/check"
+)
+
+type jsonReport struct {
+	Templates []jsonTemplate `json:"templates"`
+	Errors    []brokenFile   `json:"errors,omitempty"`
+}
+
+type jsonTemplate struct {
+	File     string          `json:"file"`
+	Needs    []jsonNeed      `json:"needs"`
+	Findings []check.Finding `json:"findings"`
+	Notes    []check.Note    `json:"notes,omitempty"`
+}
+
+type jsonNeed struct {
+	Service   string      `json:"service"`
+	Suffix    string      `json:"suffix,omitempty"`
+	Level     check.Level `json:"level"`
+	Resources []string    `json:"resources"`
+	Declared  bool        `json:"declared"`
+}
+
+func writeJSON(w io.Writer, c checked) error {
+	out := jsonReport{Templates: []jsonTemplate{}, Errors: c.broken}
+	for i, report := range c.reports {
+		t := jsonTemplate{
+			File:     c.stacks[i].Name,
+			Needs:    []jsonNeed{},
+			Findings: append([]check.Finding{}, report.Findings...),
+			Notes:    report.Notes,
+		}
+		for _, need := range report.Needs {
+			n := jsonNeed{Service: need.Service, Suffix: need.Suffix, Level: need.Level, Declared: need.Declared()}
+			for _, use := range need.Uses {
+				n.Resources = append(n.Resources, use.Resource.ID)
+			}
+			t.Needs = append(t.Needs, n)
+		}
+		out.Templates = append(out.Templates, t)
+	}
+	return printJSON(w, out)
+}
