@@ -58,6 +58,7 @@ var needCases = map[string]string{
 	"ApplicationAutoScaling::ScalableTarget {ServiceNamespace: !If [C, rds, lambda]}": "lambda.application-autoscaling! rds.application-autoscaling!",
 	"ApplicationAutoScaling::ScalableTarget {ServiceNamespace: elasticmapreduce}":     "",
 	"ApplicationAutoScaling::ScalableTarget {ServiceNamespace: !Ref Open}":            "?",
+	"Custom::AWSCDK-EKS-Cluster":                                                       "eks! elasticloadbalancing!",
 	"EKS::Cluster":                                                                     "eks! elasticloadbalancing!",
 	"EKS::Cluster {OutpostConfig: {A: b}}":                                             "eks! elasticloadbalancing! outposts.eks-local",
 	"OpenSearchService::Domain":                                                        "",

@@ -41,6 +41,10 @@ var triggers = []trigger{
 	{"AWS::EKS::Cluster", "outposts.eks-local", Automatic, with("OutpostConfig")},
 	{"AWS::EKS::Nodegroup", "eks-nodegroup", Automatic, always},
 	{"AWS::EKS::FargateProfile", "eks-fargate", Automatic, always},
+	// CDK's eks.Cluster makes these through custom resources.
+	{"Custom::AWSCDK-EKS-Cluster", "eks", Required, always},
+	{"Custom::AWSCDK-EKS-Cluster", "elasticloadbalancing", Required, always},
+	{"Custom::AWSCDK-EKS-FargateProfile", "eks-fargate", Automatic, always},
 
 	// The sources disagree on which of the two roles a domain in a VPC uses.
 	{"AWS::OpenSearchService::Domain", "es", Required, with("VPCOptions")},

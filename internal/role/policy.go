@@ -1,7 +1,5 @@
 package role
 
-import "slices"
-
 // MaxInlinePolicySize is IAM's limit on all the inline policies of one role
 // together, in characters other than white space.
 const MaxInlinePolicySize = 10240
@@ -43,9 +41,14 @@ func (a Account) AllowEnsure(services []string) []Statement {
 	if len(services) == 0 {
 		return []Statement{read}
 	}
+	return []Statement{read, a.AllowCreate(services)}
+}
+
+// AllowCreate returns the statement that creates only these services' roles.
+func (a Account) AllowCreate(services []string) Statement {
 	create := Allow([]string{"iam:CreateServiceLinkedRole"}, a.arn(PathPrefix, "*"))
-	create.Condition = map[string]map[string][]string{"StringEquals": {"iam:AWSServiceName": slices.Clone(services)}}
-	return []Statement{read, create}
+	create.Condition = map[string]map[string][]string{"StringEquals": {"iam:AWSServiceName": services}}
+	return create
 }
 
 // AllowDescribe returns the statement that changes these services' descriptions.

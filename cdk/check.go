@@ -1,0 +1,75 @@
+package cdk
+
+import (
+	"fmt"
+
+	"github.com/aws/aws-cdk-go/awscdk/v2"
+	"github.com/aws/constructs-go/constructs/v10"
+
+	"github.com/ensureslr/ensure-slr/internal/check"
+)
+
+// CheckRoles runs the rules of "slr check" at synth, on every stack in an app,
+// stage or stack. A finding fails the synth. To suppress one, give the resource
+// the "ensure-slr" metadata that docs/cli.md describes.
+func CheckRoles(scope constructs.Construct) {
+	if !*awscdk.Stage_IsStage(scope) && !*awscdk.Stack_IsStack(scope) {
+		fail(scope, "CheckRoles takes an app, a stage or a stack: give it this construct's stack")
+		return
+	}
+	// Unlike a validation plugin, a validation makes a Go app exit non-zero. It is
+	// on the root because a stage in a pipeline may have been validated already.
+	atSynth(scope.Node().Root(), func() []string { return findings(scope) })
+}
+
+func findings(scope constructs.Construct) []string {
+	// Stacks outside the scope are read too, for the roles that they provide.
+	views := linkedViews(stacksUnder(scope.Node().Root()))
+	stacks := make([]*check.Stack, len(views))
+	for i, v := range views {
+		stacks[i] = v.Stack
+	}
+	inScope := map[string]bool{}
+	for _, stack := range stacksUnder(scope) {
+		inScope[pathOf(stack)] = true
+	}
+
+	var problems []string
+	for i, report := range check.Check(stacks...) {
+		v := views[i]
+		if !inScope[v.Name] {
+			continue
+		}
+		for _, f := range report.Findings {
+			problems = append(problems, fmt.Sprintf("%s: %s: %s", pathOf(v.construct(f.Resource)), f.Rule, f.Message))
+		}
+		for _, note := range report.Notes {
+			awscdk.Annotations_Of(v.construct(note.Resource)).AddInfo(&note.Message)
+		}
+	}
+	return problems
+}
+
+// linkedViews tells each view of the stacks nested in it and deployed before it.
+// A parent must come before its nested stacks.
+func linkedViews(stacks []awscdk.Stack) []*view {
+	var views []*view
+	byPath := map[string]*check.Stack{}
+	for _, stack := range stacks {
+		v := viewOf(stack)
+		v.Nested = map[string]*check.Stack{}
+		if e := ensurerOf(stack); e != nil {
+			v.Elsewhere = e.exclude
+		}
+		if parent := stack.NestedStackParent(); parent != nil {
+			byPath[pathOf(parent)].Nested[logicalID(stack.NestedStackResource())] = v.Stack
+		}
+		views, byPath[v.Name] = append(views, v), v.Stack
+	}
+	for _, v := range views {
+		for _, earlier := range *v.stack.Dependencies() {
+			v.After = append(v.After, byPath[pathOf(earlier)])
+		}
+	}
+	return views
+}

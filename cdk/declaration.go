@@ -1,0 +1,76 @@
+package cdk
+
+import (
+	"math"
+	"time"
+
+	"github.com/aws/aws-cdk-go/awscdk/v2"
+	"github.com/aws/constructs-go/constructs/v10"
+
+	"github.com/ensureslr/ensure-slr/internal/role"
+)
+
+// declaration is a custom resource of either type, and what it asks of its provider.
+type declaration struct {
+	kind       string
+	properties map[string]any
+	services   []string
+	wait       awscdk.Duration
+
+	describes, deletes bool
+}
+
+// addTo makes the resource, as the default child of scope.
+func (d declaration) addTo(scope constructs.Construct) awscdk.CfnResource {
+	roles, wait := len(d.services), role.DefaultPropagation
+	if isListToken(d.services) {
+		roles = role.MaxServices
+	}
+	if d.wait != nil {
+		d.properties[role.PropPropagation], wait = propagation(scope, d.wait)
+	}
+
+	stack := awscdk.Stack_Of(scope)
+	p := providerOf(stack)
+	d.properties[role.PropServiceToken] = p.token
+	d.properties[role.PropServiceTimeout] = role.ServiceTimeout(roles, wait).Seconds()
+
+	// CloudFormation refuses to change a resource's ServiceToken. With another
+	// logical ID, a stack can move between its own provider and a shared one.
+	id := "Resource"
+	if p.function == nil || !same(awscdk.Stack_Of(p), stack) {
+		id = "Shared"
+	}
+	resource := awscdk.NewCfnResource(scope, &id, &awscdk.CfnResourceProps{Type: &d.kind, Properties: &d.properties})
+	scope.Node().SetDefaultChild(resource)
+
+	if p.function != nil {
+		p.extendTimeout(role.FunctionTimeout(roles, wait))
+		p.permissions.allow(resource, d)
+	}
+	return resource
+}
+
+// propagation returns the property's value, and the longest that the wait can be.
+func propagation(scope constructs.Construct, wait awscdk.Duration) (*float64, time.Duration) {
+	seconds := wait.ToSeconds(&awscdk.TimeConversionOptions{Integral: new(false)})
+	if *wait.IsUnresolved() {
+		return seconds, role.MaxPropagation
+	}
+	if *seconds > role.MaxPropagation.Seconds() || *seconds != math.Trunc(*seconds) {
+		fail(scope, "PropagationWait is %v seconds: give a whole number from 0 to %.0f", *seconds, role.MaxPropagation.Seconds())
+		return seconds, role.MaxPropagation
+	}
+	return seconds, time.Duration(*seconds) * time.Second
+}
+
+func checkService(scope constructs.Construct, service string) {
+	if role.Seen(service) || isToken(service) {
+		return
+	}
+	if err := role.ValidateService(service); err != nil {
+		failOn(scope, err)
+		return
+	}
+	warn(scope, "unknown-service", "the catalogue lacks %s, so IAM may refuse it: %s", service, role.Hint(service))
+}

@@ -1,0 +1,264 @@
+package cdk_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/aws/aws-cdk-go/awscdk/v2"
+	"github.com/aws/aws-cdk-go/awscdk/v2/awsiam"
+	"github.com/aws/aws-cdk-go/awscdk/v2/awskms"
+	"github.com/aws/aws-cdk-go/awscdk/v2/awslogs"
+	"github.com/aws/aws-cdk-go/awscdk/v2/awss3"
+	"github.com/aws/aws-cdk-go/awscdk/v2/cloudformationinclude"
+	"github.com/aws/aws-cdk-go/awscdk/v2/pipelines"
+	"github.com/aws/constructs-go/constructs/v10"
+	"github.com/aws/jsii-runtime-go"
+
+	"github.com/ensureslr/ensure-slr/cdk"
+)
+
+type ensureProps = cdk.EnsureServiceLinkedRolesProps
+
+// ensured checks that a stack has one list, of these services, which id waits for.
+func ensured(t *testing.T, stack awscdk.Stack, id, services string) template {
+	t.Helper()
+	got := synth(t, stack)
+	equal(t, "services", got.property(list, "AWSServiceNames"), services)
+	same(t, "DependsOn of "+id, got.Resources[id].DependsOn, got.ids(list)...)
+	return got
+}
+
+func scalingPrincipal(stack awscdk.Stack, suffix string) awsiam.IPrincipal {
+	return awsiam.NewArnPrincipal(new("arn:" + *stack.Partition() + ":iam::" + *stack.Account() +
+		":role/aws-service-role/autoscaling.amazonaws.com/AWSServiceRoleForAutoScaling" + suffix))
+}
+
+// aspect calls a function on each construct.
+type aspect struct{ visit func(constructs.IConstruct) }
+
+func (a *aspect) Visit(node constructs.IConstruct) { a.visit(node) }
+
+func TestStacksThatNeedNothingAreUnchanged(t *testing.T) {
+	build := func(ensure bool) string {
+		app := awscdk.NewApp(&awscdk.AppProps{AnalyticsReporting: new(true)})
+		if ensure {
+			cdk.EnsureServiceLinkedRoles(app, nil)
+			cdk.CheckRoles(app)
+		}
+		first, second := awscdk.NewStack(app, new("First"), nil), awscdk.NewStack(app, new("Second"), nil)
+		nested := awscdk.NewNestedStack(second, new("Nested"), nil)
+		bucket := awss3.NewBucket(first, new("Bucket"), nil)
+		bucket.GrantRead(awsiam.NewUser(nested, new("User"), nil), nil)
+		raw(second, "Db", "AWS::RDS::DBInstance", map[string]any{"Json": second.ToJsonString([]*string{bucket.BucketArn()}, nil)})
+		awscdk.Tags_Of(app).Add(new("team"), new("a"), nil)
+		awscdk.NewStack(app, new("Empty"), nil)
+		return synth(t, first).text + synth(t, second).text + synth(t, nested).text
+	}
+	equal(t, "templates", build(true), build(false))
+}
+
+func TestEnsureIsRepeatable(t *testing.T) {
+	build := func() string {
+		stack := newStack()
+		cdk.EnsureServiceLinkedRoles(stack, nil)
+		cluster(stack)
+		raw(stack, "Eks", "AWS::EKS::Cluster", map[string]any{})
+		first := ensured(t, stack, "Eks", `["ecs.amazonaws.com","eks.amazonaws.com","elasticloadbalancing.amazonaws.com"]`).text
+		awscdk.App_Of(stack).Synth(&awscdk.StageSynthesisOptions{Force: new(true)})
+		equal(t, "a second synth", synth(t, stack).text, first)
+		return first
+	}
+	equal(t, "a second app", build(), build())
+}
+
+func TestEnsureSees(t *testing.T) {
+	const appsync = `["appsync.amazonaws.com"]`
+	api := func(stack awscdk.Stack) awscdk.CfnResource {
+		return raw(stack, "Api", "AWS::AppSync::GraphQLApi", map[string]any{"XrayEnabled": false})
+	}
+	for name, build := range map[string]func(awscdk.Stack) awscdk.Stack{
+		"an override": func(s awscdk.Stack) awscdk.Stack {
+			api(s).AddPropertyOverride(new("XrayEnabled"), true)
+			return s
+		},
+		"a later aspect's change": func(s awscdk.Stack) awscdk.Stack {
+			r := api(s)
+			awscdk.Aspects_Of(r).Add(&aspect{func(constructs.IConstruct) { r.AddPropertyOverride(new("XrayEnabled"), true) }}, nil)
+			return s
+		},
+		"a nested stack": func(s awscdk.Stack) awscdk.Stack {
+			nested := awscdk.NewNestedStack(s, new("Nested"), nil)
+			api(nested).AddPropertyOverride(new("XrayEnabled"), true)
+			return nested
+		},
+		"an included template": func(s awscdk.Stack) awscdk.Stack {
+			file := filepath.Join(t.TempDir(), "api.yaml")
+			source := "Resources: {Api: {Type: AWS::AppSync::GraphQLApi, Properties: {Name: a, AuthenticationType: API_KEY, XrayEnabled: true}}}"
+			if err := os.WriteFile(file, []byte(source), 0o644); err != nil {
+				t.Fatal(err)
+			}
+			cloudformationinclude.NewCfnInclude(s, new("Included"), &cloudformationinclude.CfnIncludeProps{TemplateFile: &file})
+			return s
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			app := awscdk.NewApp(nil)
+			cdk.EnsureServiceLinkedRoles(app, nil)
+			cdk.CheckRoles(app)
+			ensured(t, build(awscdk.NewStack(app, new("App"), nil)), "Api", appsync)
+		})
+	}
+}
+
+func TestEnsureProps(t *testing.T) {
+	for want, props := range map[string]*ensureProps{
+		`["ecs.amazonaws.com"]`:                      nil,
+		`["ecs.amazonaws.com","spot.amazonaws.com"]`: {Include: jsii.Strings(spot, ecs)},
+		`["ecs.amazonaws.com","rds.amazonaws.com"]`:  {IncludeAutomatic: new(true)},
+		``:                       {Exclude: jsii.Strings(ecs)},
+		`["ecs.amazonaws.com"]5`: {PropagationWait: awscdk.Duration_Seconds(new(5.0))},
+	} {
+		stack := newStack()
+		cluster(stack)
+		raw(stack, "Db", "AWS::RDS::DBInstance", map[string]any{})
+		// The call on the stack is nearer than the one on the app.
+		cdk.EnsureServiceLinkedRoles(awscdk.App_Of(stack), &ensureProps{Include: jsii.Strings(scaling)})
+		cdk.EnsureServiceLinkedRoles(stack, props)
+		cdk.CheckRoles(stack)
+		got := synth(t, stack)
+		equal(t, "the list", got.property(list, "AWSServiceNames")+got.property(list, "PropagationSeconds"), want)
+	}
+}
+
+func TestEnsureMisuse(t *testing.T) {
+	stack := newStack()
+	cdk.EnsureServiceLinkedRoles(stack, &ensureProps{Include: jsii.Strings(ecs), Exclude: jsii.Strings(ecs)})
+	cdk.EnsureServiceLinkedRoles(stack, nil)
+	cdk.EnsureServiceLinkedRoles(cluster(stack), nil)
+	contains(t, synthError(stack), "both Include and Exclude", "called twice", "takes an app, a stage or a stack")
+}
+
+func TestEnsureReusesDeclaredRoles(t *testing.T) {
+	stack := newStack()
+	cdk.EnsureServiceLinkedRoles(stack, nil)
+	cdk.CheckRoles(stack)
+	declare(stack, "Ecs", ecs)
+	cluster(stack)
+	nested := awscdk.NewNestedStack(stack, new("Nested"), nil)
+	cluster(nested)
+
+	got := synth(t, stack)
+	same(t, "lists", append(got.ids(list), synth(t, nested).ids(list)...))
+	same(t, "DependsOn", got.Resources["Cluster"].DependsOn, got.ids(single)...)
+	same(t, "DependsOn", got.Resources[got.ids("AWS::CloudFormation::Stack")[0]].DependsOn, got.ids(single)...)
+}
+
+func TestEnsureDeclaresASuffixedRole(t *testing.T) {
+	stack := newStack()
+	cdk.EnsureServiceLinkedRoles(stack, nil)
+	declare(stack, "Plain", scaling)
+	awskms.NewKey(stack, new("Key"), nil).GrantDecrypt(scalingPrincipal(stack, "_web"))
+	got := synth(t, stack)
+	waitsFor := got.Resources[got.Resources[got.ids("AWS::KMS::Key")[0]].DependsOn[0]]
+	equal(t, "suffix", string(waitsFor.Properties["CustomSuffix"]), `"web"`)
+}
+
+func TestEnsureMakesNoCycle(t *testing.T) {
+	for name, build := range map[string]func(awscdk.Stack, awskms.Key){
+		"the provider's log key": func(s awscdk.Stack, key awskms.Key) {
+			cdk.NewProvider(s, &cdk.ProviderProps{LogGroup: awslogs.NewLogGroup(s, new("Logs"), &awslogs.LogGroupProps{EncryptionKey: key})})
+		},
+		"a boundary that an aspect applies": func(s awscdk.Stack, key awskms.Key) {
+			awsiam.PermissionsBoundary_Of(s).Apply(awsiam.NewManagedPolicy(s, new("Limit"), &awsiam.ManagedPolicyProps{
+				Statements: &[]awsiam.PolicyStatement{awsiam.NewPolicyStatement(&awsiam.PolicyStatementProps{
+					Actions: jsii.Strings("kms:Decrypt"), Resources: &[]*string{key.KeyArn()},
+				})},
+			}))
+		},
+		"the user's own dependency": func(s awscdk.Stack, key awskms.Key) { declare(s, "Scaling", scaling).Node().AddDependency(key) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			stack := newStack()
+			cdk.EnsureServiceLinkedRoles(stack, nil)
+			key := awskms.NewKey(stack, new("Key"), nil)
+			key.GrantDecrypt(scalingPrincipal(stack, ""))
+			build(stack, key)
+			got := synth(t, stack)
+			same(t, "DependsOn", got.Resources[got.ids("AWS::KMS::Key")[0]].DependsOn)
+			contains(t, warnings(stack), "/App/Key/Resource: this needs the role of autoscaling.amazonaws.com, but cannot wait")
+		})
+	}
+}
+
+func TestEnsureSaysWhatItCannotKnow(t *testing.T) {
+	stack := newStack()
+	cdk.EnsureServiceLinkedRoles(stack, nil)
+	raw(stack, "Api", "AWS::AppSync::GraphQLApi", map[string]any{"XrayEnabled": awscdk.NewCfnParameter(stack, new("Xray"), nil).Value()})
+	contains(t, warnings(stack), "/App/Api: cannot tell", "appsync.amazonaws.com", "Include")
+}
+
+func TestAspectsReachTheAddedProvider(t *testing.T) {
+	for _, stabilized := range []bool{true, false} {
+		app := boundedApp("limit")
+		app.Node().SetContext(new("@aws-cdk/core:aspectStabilization"), stabilized)
+		cdk.EnsureServiceLinkedRoles(app, nil)
+		stack := awscdk.NewStack(app, new("App"), nil)
+		cluster(stack)
+		awscdk.Tags_Of(app).Add(new("team"), new("platform"), nil)
+
+		got := ensured(t, stack, "Cluster", `["ecs.amazonaws.com"]`)
+		contains(t, got.property(typeRole, "PermissionsBoundary"), ":policy/limit")
+		contains(t, got.property(typeFunction, "Tags"), "platform")
+	}
+}
+
+// CDK gives up after 100 passes of its aspects.
+func TestEnsureManyStacks(t *testing.T) {
+	app := awscdk.NewApp(nil)
+	cdk.EnsureServiceLinkedRoles(app, nil)
+	var stack awscdk.Stack
+	for i := range 105 {
+		stack = awscdk.NewStack(app, new(fmt.Sprint("App", i)), nil)
+		cluster(stack)
+	}
+	ensured(t, stack, "Cluster", `["ecs.amazonaws.com"]`)
+}
+
+func TestEnsureInAPipeline(t *testing.T) {
+	build := func(when string) (stack, pipelineStack awscdk.Stack) {
+		app := awscdk.NewApp(nil)
+		at := func(moment string, scope constructs.Construct) {
+			if moment == when {
+				cdk.EnsureServiceLinkedRoles(scope, nil)
+			}
+		}
+		at("first", app)
+		pipelineStack = awscdk.NewStack(app, new("Pipeline"), nil)
+		pipeline := pipelines.NewCodePipeline(pipelineStack, new("Pipeline"), &pipelines.CodePipelineProps{
+			Synth: pipelines.NewShellStep(new("Synth"), &pipelines.ShellStepProps{
+				Input:    pipelines.CodePipelineSource_S3(awss3.NewBucket(pipelineStack, new("Source"), nil), new("app.zip"), nil),
+				Commands: jsii.Strings("cdk synth"),
+			}),
+		})
+		stage := awscdk.NewStage(pipelineStack, new("Prod"), nil)
+		at("on the stage", stage)
+		stack = awscdk.NewStack(stage, new("App"), nil)
+		cluster(stack)
+		at("on the app", app)
+		pipeline.AddStage(stage, nil)
+		at("last", app)
+		return stack, pipelineStack
+	}
+
+	for _, when := range []string{"on the stage", "on the app"} {
+		stack, pipelineStack := build(when)
+		ensured(t, stack, "Cluster", `["ecs.amazonaws.com"]`)
+		contains(t, synth(t, pipelineStack).text, "cdk-assets --path", "assembly-Pipeline-Prod")
+	}
+	for _, when := range []string{"first", "last"} {
+		stack, _ := build(when)
+		contains(t, synthError(stack), "Pipeline/Prod/App needs service-linked roles", "before the stage is added to a pipeline")
+	}
+}

@@ -1,0 +1,77 @@
+package cdk
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/aws/aws-cdk-go/awscdk/v2"
+	"github.com/aws/aws-cdk-go/awscdk/v2/awsiam"
+
+	"github.com/ensureslr/ensure-slr/internal/template"
+)
+
+// warnOfLostGrants warns of each statement that an immutable role refused and no
+// resource's policy took up. CDK tells the role nothing, so the templates must.
+func warnOfLostGrants(r awsiam.IRole, refused []awsiam.PolicyStatement) {
+	if len(refused) == 0 {
+		return
+	}
+	lost := slices.Clone(refused)
+	for _, stack := range append([]awscdk.Stack{r.Stack()}, stacksUnder(awscdk.Stage_Of(r))...) {
+		if len(lost) == 0 {
+			return
+		}
+		granted := grantsTo(render(stack), resolveText(stack, *r.RoleArn()))
+		lost = slices.DeleteFunc(lost, func(s awsiam.PolicyStatement) bool { return covers(stack, granted, s) })
+	}
+	for _, statement := range lost {
+		warn(r, "lost-grant", "only AWS can change this role, and no resource policy here took the grant. "+
+			"Add this to the role's permission set, or grant it in the resource's own policy: %s", readable(r.Stack(), statement.ToStatementJson()))
+	}
+}
+
+// grant is one action on one resource, allowed by the policy of a holder.
+type grant struct {
+	holder, action, resource string
+}
+
+func grantsTo(t *template.Template, principal string) []grant {
+	var all []grant
+	for _, holder := range t.Resources {
+		for _, statement := range statementsIn(holder.Properties) {
+			if !slices.ContainsFunc(t.Find(statement, "Principal", "AWS"), func(c template.Choice) bool { return c.Text == principal }) {
+				continue
+			}
+			for _, action := range t.Find(statement, "Action") {
+				for _, resource := range t.Find(statement, "Resource") {
+					all = append(all, grant{holder.ID, action.Text, resource.Text})
+				}
+			}
+		}
+	}
+	return all
+}
+
+func statementsIn(n *template.Node) []*template.Node {
+	found := n.Get("Statement").Elements()
+	for _, f := range n.Entries() {
+		found = slices.Concat(found, statementsIn(f.Value))
+	}
+	return found
+}
+
+func covers(stack awscdk.Stack, granted []grant, statement awsiam.PolicyStatement) bool {
+	for _, resource := range values(statement.Resources()) {
+		resource = resolveText(stack, resource)
+		for _, action := range values(statement.Actions()) {
+			if !slices.ContainsFunc(granted, func(g grant) bool {
+				// In a resource's own policy, "*" or nothing means that resource.
+				own := (g.resource == "*" || g.resource == "") && strings.Contains(resource, "${"+g.holder)
+				return g.action == action && (g.resource == resource || own)
+			}) {
+				return false
+			}
+		}
+	}
+	return true
+}

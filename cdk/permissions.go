@@ -1,0 +1,209 @@
+package cdk
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/aws/aws-cdk-go/awscdk/v2"
+	"github.com/aws/aws-cdk-go/awscdk/v2/awsiam"
+	"github.com/aws/aws-cdk-go/awscdk/v2/awslogs"
+	"github.com/aws/constructs-go/constructs/v10"
+
+	"github.com/ensureslr/ensure-slr/internal/role"
+)
+
+// permissions keeps the function's policy in step with the declared roles.
+type permissions struct {
+	scope   constructs.Construct
+	role    awsiam.IRole
+	account role.Account
+	logsARN string
+
+	// The policy is inline in a new role, or attached to an existing one. Both are
+	// nil if the role is immutable.
+	inline   awsiam.CfnRole
+	attached awsiam.CfnPolicy
+
+	services, listTokens, described []string
+	deletions                       map[string]role.Statement // by the path of their policy
+}
+
+func newPermissions(scope constructs.Construct, props ProviderProps, logs awslogs.ILogGroup) *permissions {
+	p := &permissions{
+		scope:     scope,
+		role:      props.Role,
+		account:   role.Account{Partition: *awscdk.Aws_PARTITION(), ID: *awscdk.Aws_ACCOUNT_ID()},
+		logsARN:   *logs.LogGroupArn(),
+		deletions: map[string]role.Statement{},
+	}
+	switch {
+	case p.role == nil:
+		p.role = awsiam.NewRole(scope, new(roleID), &awsiam.RoleProps{
+			AssumedBy:           awsiam.NewServicePrincipal(new("lambda.amazonaws.com"), nil),
+			Path:                props.RolePath,
+			PermissionsBoundary: props.PermissionsBoundary,
+		})
+		if !customizesRoles(scope) {
+			p.inline = asCfn[awsiam.CfnRole](p.role.Node().DefaultChild())
+		}
+		if props.PermissionsBoundary != nil && p.inline != nil {
+			atSynth(scope, func() []string { return boundaryOverridden(p.inline, props.PermissionsBoundary) })
+		}
+	case mutable(scope, p.role):
+		p.attached = p.attach(scope, "Policy", p.statements())
+	}
+	p.update()
+	atSynth(scope, p.validate)
+	return p
+}
+
+// allow lets the function serve a declaration, by the time resource needs it to.
+func (p *permissions) allow(resource awscdk.CfnResource, d declaration) {
+	if isListToken(d.services) {
+		p.listTokens = union(p.listTokens, d.services)
+	} else {
+		p.services = union(p.services, d.services)
+	}
+	if d.describes {
+		p.described = union(p.described, d.services)
+	}
+	p.update()
+
+	if p.attached != nil {
+		resource.Node().AddDependency(p.attached)
+	}
+	if d.deletes {
+		p.allowDeletion(resource, d.services[0])
+	}
+}
+
+// allowDeletion uses a policy of its own. When the construct is removed, the
+// main policy changes at once, but this one goes only after resource's Delete.
+func (p *permissions) allowDeletion(resource awscdk.CfnResource, service string) {
+	if isToken(service) {
+		service = "*" // The policy must still cover the old role when the value changes.
+	}
+	stack, id := resource.Stack(), "ServiceLinkedRoleDeletion-"+service
+	statement := p.account.AllowDelete(service)
+	p.deletions[pathOf(stack)+"/"+id] = statement
+	if p.inline == nil && p.attached == nil {
+		return
+	}
+	policy := stack.Node().TryFindChild(&id)
+	if policy == nil {
+		policy = p.attach(stack, id, []role.Statement{statement})
+	}
+	resource.Node().AddDependency(policy)
+}
+
+func (p *permissions) attach(scope constructs.Construct, id string, statements []role.Statement) awsiam.CfnPolicy {
+	// Many stacks may share a role, and policies of one name overwrite each other.
+	stackUUID := awscdk.Fn_Select(new(2.0), awscdk.Fn_Split(new("/"), awscdk.Aws_STACK_ID(), nil))
+	sum := sha256.Sum256([]byte(id))
+	return awsiam.NewCfnPolicy(scope, &id, &awsiam.CfnPolicyProps{
+		PolicyName:     new(fmt.Sprintf("ensure-slr-%x-%s", sum[:4], *stackUUID)),
+		PolicyDocument: toJSON(role.NewPolicy(statements...)),
+		Roles:          &[]*string{p.roleName()},
+	})
+}
+
+// roleName does not trust an imported role's, which CDK misreads from a token
+// ARN that has a path.
+func (p *permissions) roleName() *string {
+	if *awsiam.Role_IsRole(p.role) {
+		return p.role.RoleName()
+	}
+	return nameInARN(awscdk.Stack_Of(p.scope), *p.role.RoleArn())
+}
+
+func (p *permissions) statements() []role.Statement {
+	statements := append([]role.Statement{role.Allow([]string{"logs:CreateLogStream", "logs:PutLogEvents"}, p.logsARN)},
+		p.account.AllowEnsure(p.services)...)
+	// A list token cannot share a list with anything else.
+	for _, token := range p.listTokens {
+		statements = append(statements, p.account.AllowCreate([]string{token}))
+	}
+	if len(p.described) > 0 {
+		statements = append(statements, p.account.AllowDescribe(p.described))
+	}
+	return statements
+}
+
+func (p *permissions) update() {
+	document := toJSON(role.NewPolicy(p.statements()...))
+	if p.inline != nil {
+		p.inline.SetPolicies(&[]any{&awsiam.CfnRole_PolicyProperty{PolicyName: new("ensure-slr"), PolicyDocument: document}})
+	}
+	if p.attached != nil {
+		p.attached.SetPolicyDocument(document)
+	}
+}
+
+// validate checks the final policy's size or, if it cannot be applied, shows it.
+func (p *permissions) validate() []string {
+	statements := p.statements()
+	size := len(marshal(role.NewPolicy(statements...)))
+	for _, path := range slices.Sorted(maps.Keys(p.deletions)) {
+		statements = append(statements, p.deletions[path])
+		size += len(marshal(role.NewPolicy(p.deletions[path])))
+	}
+
+	if p.inline == nil && p.attached == nil {
+		for _, statement := range statements {
+			// Under Role.CustomizeRoles this fills CDK's policy report.
+			p.role.AddToPrincipalPolicy(awsiam.PolicyStatement_FromJson(toJSON(statement)))
+		}
+		warn(p.scope, "immutable-role", "the provider's role cannot be changed from here. It must trust lambda.amazonaws.com and have this policy: %s",
+			readable(awscdk.Stack_Of(p.scope), toJSON(role.NewPolicy(statements...))))
+		return nil
+	}
+
+	const longerLogsARN = 256 // than its token
+	if size += longerLogsARN; size > role.MaxInlinePolicySize {
+		return []string{fmt.Sprintf("the provider's policies would have about %d characters, and IAM allows %d: "+
+			"spread the roles over more stacks, or give NewProvider the ServiceToken of a shared provider", size, role.MaxInlinePolicySize)}
+	}
+	return nil
+}
+
+// mutable reports whether a policy can be attached to a role. An immutable role
+// accepts the call and does nothing, so this looks at the effect.
+func mutable(scope constructs.Construct, r awsiam.IRole) bool {
+	if imported, ok := r.(*importedRole); ok && imported.delegate == nil {
+		return false
+	}
+	id := new("Probe")
+	probe := awsiam.NewPolicy(scope, id, nil)
+	defer scope.Node().TryRemoveChild(id)
+	r.AttachInlinePolicy(probe)
+	return awscdk.Stack_Of(scope).Resolve(asCfn[awsiam.CfnPolicy](probe.Node().DefaultChild()).Roles()) != nil
+}
+
+func customizesRoles(scope constructs.Construct) bool {
+	return scope.Node().TryGetContext(new("@aws-cdk/iam:customizeRoles")) != nil
+}
+
+// boundaryOverridden catches an app-wide boundary, which silently replaces a role's own.
+func boundaryOverridden(r awsiam.CfnRole, boundary awsiam.IManagedPolicy) []string {
+	stack := r.Stack()
+	t := render(stack)
+	got := t.Find(t.Resource(logicalID(r)).Properties, "PermissionsBoundary")[0].Text
+	want := resolveText(stack, *boundary.ManagedPolicyArn())
+	if name := func(arn string) string { return arn[strings.LastIndex(arn, "/")+1:] }; name(got) != name(want) {
+		return []string{fmt.Sprintf("PermissionsBoundary %s is overridden by %q, which is set on the app or stack: remove one of them", want, got)}
+	}
+	return nil
+}
+
+// union keeps the order of declaration, since tokens' text varies between synths.
+func union(list, more []string) []string {
+	for _, item := range more {
+		if !slices.Contains(list, item) {
+			list = append(list, item)
+		}
+	}
+	return list
+}

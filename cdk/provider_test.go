@@ -1,0 +1,151 @@
+package cdk_test
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/aws/aws-cdk-go/awscdk/v2"
+	"github.com/aws/aws-cdk-go/awscdk/v2/awsiam"
+	"github.com/aws/aws-cdk-go/awscdk/v2/awskms"
+	"github.com/aws/aws-cdk-go/awscdk/v2/awslambda"
+	"github.com/aws/aws-cdk-go/awscdk/v2/awslogs"
+	"github.com/aws/aws-cdk-go/awscdk/v2/awss3"
+
+	"github.com/ensureslr/ensure-slr/cdk"
+)
+
+const (
+	typeRole     = "AWS::IAM::Role"
+	typeFunction = "AWS::Lambda::Function"
+	pathARN      = "arn:aws:iam::111122223333:role/team/lambda/own"
+)
+
+func boundary(stack awscdk.Stack, name string) awsiam.IManagedPolicy {
+	return awsiam.ManagedPolicy_FromManagedPolicyName(stack, &name, &name)
+}
+
+func boundedApp(name string) awscdk.App {
+	return awscdk.NewApp(&awscdk.AppProps{Context: &map[string]any{"@aws-cdk/core:permissionsBoundary": map[string]any{"name": name}}})
+}
+
+func TestProviderSettings(t *testing.T) {
+	stack := newStack()
+	cdk.NewProvider(stack, &cdk.ProviderProps{
+		PermissionsBoundary: boundary(stack, "limit"),
+		RolePath:            new("/team/"),
+		LogRetention:        awslogs.RetentionDays_ONE_WEEK,
+		Code:                awslambda.Code_FromBucket(awss3.Bucket_FromBucketName(stack, new("Code"), new("code")), new("function.zip"), nil),
+	})
+	declare(stack, "Ecs", ecs)
+	got := synth(t, stack)
+	contains(t, got.property(typeRole, "PermissionsBoundary"), ":policy/limit")
+	equal(t, "Path", got.property(typeRole, "Path"), `"/team/"`)
+	equal(t, "retention", got.property("AWS::Logs::LogGroup", "RetentionInDays"), "7")
+	equal(t, "Code", got.property(typeFunction, "Code"), `{"S3Bucket":"code","S3Key":"function.zip"}`)
+}
+
+func TestExistingRole(t *testing.T) {
+	with := func(options *awsiam.FromRoleArnOptions) awscdk.Stack {
+		stack := newStack()
+		cdk.NewProvider(stack, &cdk.ProviderProps{
+			Role:     awsiam.Role_FromRoleArn(stack, new("Own"), new(pathARN), options),
+			LogGroup: awslogs.LogGroup_FromLogGroupName(stack, new("Logs"), new("shared")),
+		})
+		declare(stack, "Ecs", ecs)
+		equal(t, "the function's role", synth(t, stack).property(typeFunction, "Role"), `"`+pathARN+`"`)
+		return stack
+	}
+
+	stack := with(nil)
+	got := synth(t, stack)
+	equal(t, "Roles", got.property("AWS::IAM::Policy", "Roles"), `["own"]`)
+	same(t, "DependsOn", got.Resources[got.ids(single)[0]].DependsOn, got.ids("AWS::IAM::Policy")...)
+	equal(t, "warnings", warnings(stack), "")
+
+	stack = with(&awsiam.FromRoleArnOptions{Mutable: new(false)})
+	lacks(t, synth(t, stack).text, "AWS::IAM::", "AWS::Logs::")
+	contains(t, warnings(stack), `"iam:AWSServiceName":["ecs.amazonaws.com"]`, "log-group:shared:*",
+		`"arn:${AWS::Partition}:iam::${AWS::AccountId}:role/AWSServiceRoleFor*"`)
+}
+
+func TestProviderConflicts(t *testing.T) {
+	for want, build := range map[string]func(awscdk.Stack){
+		"RolePath has no effect with Role": func(s awscdk.Stack) {
+			cdk.NewProvider(s, &cdk.ProviderProps{Role: cdk.ImportRole(s, new("Own"), new(pathARN)), RolePath: new("/a/")})
+		},
+		"LogRetention has no effect with LogGroup": func(s awscdk.Stack) {
+			cdk.NewProvider(s, &cdk.ProviderProps{LogGroup: awslogs.NewLogGroup(s, new("Logs"), nil), LogRetention: awslogs.RetentionDays_ONE_DAY})
+		},
+		"PermissionsBoundary has no effect with ServiceToken": func(s awscdk.Stack) {
+			cdk.NewProvider(s, &cdk.ProviderProps{ServiceToken: new("arn:x"), PermissionsBoundary: boundary(s, "limit")})
+		},
+		"RolePath has no effect with Role.CustomizeRoles": func(s awscdk.Stack) {
+			awsiam.Role_CustomizeRoles(s, nil)
+			cdk.NewProvider(s, &cdk.ProviderProps{RolePath: new("/a/")})
+		},
+		"policy/mine is overridden by": func(s awscdk.Stack) {
+			awsiam.PermissionsBoundary_Of(s).Apply(boundary(s, "theirs"))
+			cdk.NewProvider(s, &cdk.ProviderProps{PermissionsBoundary: boundary(s, "mine")})
+		},
+		"give the function's ARN": func(s awscdk.Stack) {
+			cdk.NewProvider(s, &cdk.ProviderProps{ServiceToken: new("ensure-slr-service-token")})
+		},
+		"came too late, and would be ignored": func(s awscdk.Stack) {
+			declare(s, "Ecs", ecs)
+			cdk.NewProvider(s, nil)
+		},
+		"came too late for this nested stack": func(s awscdk.Stack) {
+			declare(awscdk.NewNestedStack(s, new("Nested"), nil), "Ecs", ecs)
+			cdk.NewProvider(s, nil)
+		},
+	} {
+		stack := newStack()
+		build(stack)
+		contains(t, synthError(stack), want)
+	}
+}
+
+func TestAppWideBoundaryReachesNestedStacksAndStages(t *testing.T) {
+	stack := awscdk.NewStack(awscdk.NewStage(boundedApp("limit"), new("Prod"), nil), new("App"), nil)
+	nested := awscdk.NewNestedStack(stack, new("Nested"), nil)
+	cdk.NewProvider(nested, &cdk.ProviderProps{PermissionsBoundary: boundary(nested, "limit")})
+	declare(stack, "Ecs", ecs)
+	declare(nested, "Spot", spot)
+	contains(t, synth(t, stack).property(typeRole, "PermissionsBoundary"), ":policy/limit")
+	contains(t, synth(t, nested).property(typeRole, "PermissionsBoundary"), ":policy/limit")
+}
+
+func TestNestedStacksShareAConfiguredProvider(t *testing.T) {
+	stack := newStack()
+	cdk.NewProvider(stack, &cdk.ProviderProps{RolePath: new("/team/")})
+	nested := awscdk.NewNestedStack(stack, new("Nested"), nil)
+	cdk.NewServiceLinkedRole(nested, new("Web"), &cdk.ServiceLinkedRoleProps{
+		AwsServiceName: new(scaling), CustomSuffix: new("web"), RemovalPolicy: awscdk.RemovalPolicy_DESTROY,
+	})
+	contains(t, synth(t, stack).property(typeRole, "Policies"), scaling)
+	got := synth(t, nested)
+	same(t, "functions", got.ids(typeFunction))
+	contains(t, got.property(single, "ServiceToken"), `{"Ref":"referenceto`)
+	contains(t, got.property("AWS::IAM::Policy", "PolicyDocument"), "iam:DeleteServiceLinkedRole")
+}
+
+func TestCustomizeRoles(t *testing.T) {
+	app := awscdk.NewApp(nil)
+	awsiam.Role_CustomizeRoles(app, &awsiam.CustomizeRolesOptions{
+		UsePrecreatedRoles: &map[string]*string{"App/ServiceLinkedRoleProvider/Role": new("team/precreated")},
+	})
+	stack := awscdk.NewStack(app, new("App"), nil)
+	awskms.NewKey(stack, new("Key"), nil).GrantDecrypt(declare(stack, "Scaling", scaling).Role())
+	declare(stack, "Spot", spot)
+
+	got := synth(t, stack)
+	lacks(t, got.text, "AWS::IAM::")
+	contains(t, got.property(typeFunction, "Role"), ":role/team/precreated")
+	contains(t, got.property("AWS::KMS::Key", "KeyPolicy"), "kms:Decrypt")
+	report, err := os.ReadFile(filepath.Join(*app.Outdir(), "iam-policy-report.txt"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	contains(t, string(report), "iam:CreateServiceLinkedRole", scaling, spot, "logs:PutLogEvents")
+}

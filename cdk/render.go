@@ -1,0 +1,79 @@
+package cdk
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+
+	"github.com/aws/aws-cdk-go/awscdk/v2"
+	"github.com/aws/aws-cdk-go/awscdk/v2/cxapi"
+
+	"github.com/ensureslr/ensure-slr/internal/template"
+)
+
+// render returns a stack's template as it stands. A synthesizer is the only
+// public way to see property overrides, and takes one call for the whole stack.
+func render(stack awscdk.Stack) *template.Template {
+	dir, err := os.MkdirTemp("", "ensure-slr-")
+	if err != nil {
+		panic(err)
+	}
+	defer os.RemoveAll(dir)
+
+	writer := awscdk.NewNestedStackSynthesizer(stack.Synthesizer())
+	writer.Bind(stack)
+	writer.SynthesizeTemplate(&session{cxapi.NewCloudAssemblyBuilder(&dir, nil)}, nil, nil, nil)
+	data, err := os.ReadFile(filepath.Join(dir, *stack.TemplateFile()))
+	if err != nil {
+		panic(err)
+	}
+	return parse(stack, data)
+}
+
+func parse(stack awscdk.Stack, data []byte) *template.Template {
+	t, err := template.Read(bytes.NewReader(data))
+	if errors.Is(err, template.ErrNotTemplate) {
+		return &template.Template{} // The stack has no resources.
+	}
+	if err != nil {
+		panic(fmt.Errorf("reading the template of %s: %w", pathOf(stack), err))
+	}
+	return t
+}
+
+// resolveText returns text with its tokens as ${placeholders}.
+func resolveText(stack awscdk.Stack, text string) string {
+	if !isToken(text) {
+		return text
+	}
+	t := parse(stack, fmt.Appendf(nil, `{"Resources": {"R": {"Type": "T", "Properties": %s}}}`, marshal(stack.Resolve(text))))
+	return t.Resolve(t.Resources[0].Properties)[0].Text
+}
+
+// readable returns a JSON value for a message, with its tokens as ${placeholders}.
+func readable(stack awscdk.Stack, value any) string {
+	return tokenText.ReplaceAllStringFunc(string(marshal(value)), func(token string) string {
+		if token[0] == '#' {
+			return template.Unknown
+		}
+		return resolveText(stack, token)
+	})
+}
+
+// tokenText matches how CDK writes a string or list token into a string.
+var tokenText = regexp.MustCompile(`[$#]\{Token\[[^\]]*\]\}`)
+
+// session is an [awscdk.ISynthesisSession] that writes to a scratch assembly.
+type session struct {
+	assembly cxapi.CloudAssemblyBuilder
+}
+
+func (s *session) Assembly() cxapi.CloudAssemblyBuilder { return s.assembly }
+func (s *session) Outdir() *string                      { return s.assembly.Outdir() }
+func (*session) ValidateOnSynth() *bool                 { return nil }
+func (*session) SetAssembly(cxapi.CloudAssemblyBuilder) {}
+func (*session) SetOutdir(*string)                      {}
+func (*session) SetValidateOnSynth(*bool)               {}

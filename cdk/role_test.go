@@ -1,0 +1,125 @@
+package cdk_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/aws/aws-cdk-go/awscdk/v2"
+	"github.com/aws/aws-cdk-go/awscdk/v2/awsiam"
+	"github.com/aws/aws-cdk-go/awscdk/v2/awskms"
+	"github.com/aws/jsii-runtime-go"
+
+	"github.com/ensureslr/ensure-slr/cdk"
+)
+
+// Deployed stacks depend on every one of these.
+func TestLogicalIDsNeverChange(t *testing.T) {
+	stack := newStack()
+	declare(stack, "Ecs", ecs)
+	same(t, "logical IDs", synth(t, stack).ids(""), "PIN1")
+
+	stack = newStack()
+	cdk.NewProvider(stack, &cdk.ProviderProps{Role: cdk.ImportRole(stack, new("Own"), new("arn:aws:iam::111122223333:role/own"))})
+	cdk.NewServiceLinkedRole(stack, new("Web"), &cdk.ServiceLinkedRoleProps{
+		AwsServiceName: new(scaling), CustomSuffix: new("web"), RemovalPolicy: awscdk.RemovalPolicy_DESTROY,
+	})
+	cluster(stack)
+	cdk.EnsureServiceLinkedRoles(stack, nil)
+	same(t, "logical IDs", synth(t, stack).ids(""), "PIN2")
+
+	stack = newStack()
+	cdk.NewProvider(stack, &cdk.ProviderProps{ServiceToken: awscdk.Fn_ImportValue(new("ensure-slr-service-token"))})
+	declare(stack, "Ecs", ecs)
+	same(t, "logical IDs", synth(t, stack).ids(""), "PIN3")
+}
+
+func TestDefaultStack(t *testing.T) {
+	stack := newStack()
+	declare(stack, "Ecs", ecs)
+	declare(stack, "Again", ecs)
+	cdk.NewServiceLinkedRoles(stack, new("More"), &cdk.ServiceLinkedRolesProps{
+		AwsServiceNames: jsii.Strings(" "+spot, "", spot), PropagationWait: awscdk.Duration_Minutes(new(2.0)),
+	})
+	got := synth(t, stack)
+
+	equal(t, "ServiceTimeout", got.property(single, "ServiceTimeout")+" "+got.property(list, "ServiceTimeout"), "320 320 380")
+	equal(t, "the list", got.property(list, "AWSServiceNames")+got.property(list, "PropagationSeconds"), `["spot.amazonaws.com"]120`)
+	equal(t, "Timeout", got.property("AWS::Lambda::Function", "Timeout"), "260")
+	equal(t, "retention", got.property("AWS::Logs::LogGroup", "RetentionInDays"), "30")
+	contains(t, got.text, `"provided.al2023"`, `["arm64"]`, `"iam:AWSServiceName":["ecs.amazonaws.com","spot.amazonaws.com"]`)
+	lacks(t, got.text, `"*"`, "arn:aws:", "UpdateRole", "TagRole", "DeleteServiceLinkedRole", "ManagedPolicyArns")
+	equal(t, "warnings", warnings(stack), "")
+}
+
+func TestRoleTakesGrantsInResourcePolicies(t *testing.T) {
+	stack := newStack()
+	r := declare(stack, "Scaling", scaling)
+	awskms.NewKey(stack, new("Key"), nil).GrantEncryptDecrypt(r.Role())
+	raw(stack, "ByRole", "AWS::SNS::Topic", map[string]any{}).Node().AddDependency(r.Role())
+	raw(stack, "ByConstruct", "AWS::SNS::Topic", map[string]any{}).Node().AddDependency(r)
+	raw(stack, "Uses", "Test::Uses::All", map[string]any{
+		"All": []*string{r.Role().RoleName(), r.Role().RoleArn(), r.RoleId(), r.ArnWithoutPath()},
+	})
+	got := synth(t, stack)
+
+	id := got.ids(single)[0]
+	contains(t, got.property("AWS::KMS::Key", "KeyPolicy"), `"Principal":{"AWS":{"Fn::GetAtt":["`+id+`","Arn"]}}`, "kms:Decrypt")
+	equal(t, "attributes", strings.ReplaceAll(got.property("Test::Uses::All", "All"), id, "R"),
+		`[{"Ref":"R"},{"Fn::GetAtt":["R","Arn"]},{"Fn::GetAtt":["R","RoleId"]},{"Fn::GetAtt":["R","ArnWithoutPath"]}]`)
+	same(t, "policies", got.ids("AWS::IAM::Policy"))
+	same(t, "DependsOn", got.Resources["ByRole"].DependsOn, id)
+	same(t, "DependsOn", got.Resources["ByConstruct"].DependsOn, id)
+	equal(t, "warnings", warnings(stack), "")
+}
+
+func TestRoleRefusesPolicies(t *testing.T) {
+	stack := newStack()
+	r := declare(stack, "Scaling", scaling).Role()
+	r.AddManagedPolicy(awsiam.ManagedPolicy_FromAwsManagedPolicyName(new("ReadOnlyAccess")))
+	r.AttachInlinePolicy(awsiam.NewPolicy(stack, new("Extra"), nil))
+	same(t, "policies", synth(t, stack).ids("AWS::IAM::Policy"))
+	contains(t, warnings(stack), "policy/ReadOnlyAccess cannot be attached", "App/Extra cannot be attached")
+}
+
+func TestBadProps(t *testing.T) {
+	type props = cdk.ServiceLinkedRoleProps
+	for want, p := range map[string]*props{
+		"AWSServiceName is required":     nil,
+		`"ecs amazonaws" contains " "`:   {AwsServiceName: new("ecs amazonaws")},
+		"shorten it to 35":               {AwsServiceName: new(scaling), CustomSuffix: new(strings.Repeat("a", 36))},
+		`Description "a—b" contains`:     {AwsServiceName: new(ecs), Description: new("a—b")},
+		"PropagationWait is 660 seconds": {AwsServiceName: new(ecs), PropagationWait: awscdk.Duration_Minutes(new(11.0))},
+		"PropagationWait is 0.5 seconds": {AwsServiceName: new(ecs), PropagationWait: awscdk.Duration_Millis(new(500.0))},
+		"DESTROY without a CustomSuffix": {AwsServiceName: new(ecs), RemovalPolicy: awscdk.RemovalPolicy_DESTROY},
+		"give RETAIN or DESTROY":         {AwsServiceName: new(ecs), RemovalPolicy: awscdk.RemovalPolicy_SNAPSHOT},
+	} {
+		stack := newStack()
+		cdk.NewServiceLinkedRole(stack, new("Bad"), p)
+		contains(t, synthError(stack), "[App/Bad]", want)
+	}
+
+	many := func(n int) *cdk.ServiceLinkedRolesProps {
+		var services []string
+		for i := range n {
+			services = append(services, fmt.Sprintf("a-service-with-a-long-name-%d.amazonaws.com", i))
+		}
+		return &cdk.ServiceLinkedRolesProps{AwsServiceNames: jsii.Strings(services...)}
+	}
+	for want, p := range map[string]*cdk.ServiceLinkedRolesProps{
+		"AwsServiceNames is required":             nil,
+		"301 principals":                          many(301),
+		"IAM allows 10240: spread the roles over": many(300),
+	} {
+		stack := newStack()
+		cdk.NewServiceLinkedRoles(stack, new("Bad"), p)
+		contains(t, synthError(stack), want)
+	}
+}
+
+func TestTheCatalogueOnlyWarns(t *testing.T) {
+	stack := newStack()
+	declare(stack, "Api", "apigateway.amazonaws.com")
+	cdk.NewServiceLinkedRole(stack, new("Ecs"), &cdk.ServiceLinkedRoleProps{AwsServiceName: new(ecs), CustomSuffix: new("a")})
+	contains(t, warnings(stack), "did you mean ops.apigateway.amazonaws.com?", "refusing a suffix for ecs.amazonaws.com")
+}
