@@ -36,7 +36,6 @@ func TestMain(m *testing.M) {
 		"AWS_ACCESS_KEY_ID": "dummy", "AWS_SECRET_ACCESS_KEY": "dummy",
 		"AWS_CONFIG_FILE": os.DevNull, "AWS_SHARED_CREDENTIALS_FILE": os.DevNull,
 		"CDK_VALIDATION": "false", // CDK's own linter is slow, and these resources are skeletons.
-		"JSII_SILENCE_WARNING_END_OF_LIFE_NODE_VERSION": "1",
 	} {
 		_ = os.Setenv(name, value)
 	}

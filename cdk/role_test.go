@@ -17,7 +17,8 @@ import (
 func TestLogicalIDsNeverChange(t *testing.T) {
 	stack := newStack()
 	declare(stack, "Ecs", ecs)
-	same(t, "logical IDs", synth(t, stack).ids(""), "PIN1")
+	same(t, "logical IDs", synth(t, stack).ids(""), "EcsE8DC93DB",
+		"ServiceLinkedRoleProviderFunction2A3F4180", "ServiceLinkedRoleProviderLogsDA54AC26", "ServiceLinkedRoleProviderRoleEA4C5893")
 
 	stack = newStack()
 	cdk.NewProvider(stack, &cdk.ProviderProps{Role: cdk.ImportRole(stack, new("Own"), new("arn:aws:iam::111122223333:role/own"))})
@@ -26,12 +27,14 @@ func TestLogicalIDsNeverChange(t *testing.T) {
 	})
 	cluster(stack)
 	cdk.EnsureServiceLinkedRoles(stack, nil)
-	same(t, "logical IDs", synth(t, stack).ids(""), "PIN2")
+	same(t, "logical IDs", synth(t, stack).ids(""), "Cluster", "EnsureServiceLinkedRoles60D7084C",
+		"ServiceLinkedRoleDeletionautoscalingamazonawscom", "ServiceLinkedRoleProviderFunction2A3F4180",
+		"ServiceLinkedRoleProviderLogsDA54AC26", "ServiceLinkedRoleProviderPolicy41709C5B", "Web3C8945DB")
 
 	stack = newStack()
 	cdk.NewProvider(stack, &cdk.ProviderProps{ServiceToken: awscdk.Fn_ImportValue(new("ensure-slr-service-token"))})
 	declare(stack, "Ecs", ecs)
-	same(t, "logical IDs", synth(t, stack).ids(""), "PIN3")
+	same(t, "logical IDs", synth(t, stack).ids(""), "EcsShared69E8D9EE")
 }
 
 func TestDefaultStack(t *testing.T) {
