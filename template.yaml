@@ -58,7 +58,10 @@ Resources:
   # This logical ID is permanent: CloudFormation refuses a changed ServiceToken.
   ProviderFunction:
     Type: AWS::Serverless::Function
-    Metadata: {BuildMethod: makefile}
+    Metadata:
+      BuildMethod: makefile
+      # The transform copies an empty ExistingRoleArn into the branch of Role that is not taken.
+      cfn-lint: {config: {ignore_checks: [E3031]}}
     Properties:
       Description: Ensures service-linked roles (ensure-slr)
       CodeUri: .

@@ -39,6 +39,7 @@ func TestMain(m *testing.M) {
 	} {
 		_ = os.Setenv(name, value)
 	}
+	jsii.Close() // It copied the environment before TestMain ran, and reopens on first use.
 	defer jsii.Close()
 	m.Run()
 }
@@ -118,7 +119,7 @@ func synthError(scope constructs.Construct) (reason string) {
 func warnings(stack awscdk.Stack) string {
 	var all []string
 	for _, w := range *assertions.Annotations_FromStack(stack).FindWarning(new("*"), assertions.Match_StringLikeRegexp(new("ensure-slr:"))) {
-		all = append(all, fmt.Sprint(*w.Id, ": ", w.Entry.Data))
+		all = append(all, fmt.Sprint(*w.Id, ": ", w.Entry.Data)) //nolint:staticcheck // FindWarning returns nothing newer.
 	}
 	return strings.Join(all, "\n")
 }

@@ -107,7 +107,7 @@ func (r *serviceLinkedRole) Role() awsiam.IRole {
 
 func (r *serviceLinkedRole) RoleArn() *string        { return r.attribute(role.AttrArn) }
 func (r *serviceLinkedRole) RoleName() *string       { return r.resource.Ref() }
-func (r *serviceLinkedRole) RoleId() *string         { return r.attribute(role.AttrID) }
+func (r *serviceLinkedRole) RoleId() *string         { return r.attribute(role.AttrID) } //nolint:revive // CDK spells it so.
 func (r *serviceLinkedRole) ArnWithoutPath() *string { return r.attribute(role.AttrArnWithoutPath) }
 
 func (r *serviceLinkedRole) attribute(name string) *string {

@@ -13,6 +13,8 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/aws/jsii-runtime-go"
+
 	"github.com/ensureslr/ensure-slr/test/internal/fakecfn"
 	"github.com/ensureslr/ensure-slr/test/internal/fakeiam"
 	"github.com/ensureslr/ensure-slr/test/internal/testbed"
@@ -40,6 +42,8 @@ var (
 
 func TestMain(m *testing.M) {
 	testbed.Isolate()
+	jsii.Close() // It copied the environment before TestMain ran, and reopens on first use.
+	defer jsii.Close()
 	m.Run()
 }
 
@@ -55,13 +59,17 @@ func virtual(t *testing.T, name string, test func(*testing.T, *testbed.Virtual))
 	})
 }
 
-// newAccount returns an account where the built function runs. IAM's clock
-// jumps past the default propagation wait after each create.
+// newAccount returns an account where the built function runs.
 func newAccount(t *testing.T) *testbed.Bed {
 	t.Helper()
+	return newRegion(t, lapsingAccount(), "us-east-1")
+}
+
+// lapsingAccount's clock jumps past the default propagation wait after each create.
+func lapsingAccount() *fakeiam.Account {
 	account := fakeiam.New()
 	account.TimeLapse, account.Lag = 62*time.Second, 50*time.Millisecond
-	return newRegion(t, account, "us-east-1")
+	return account
 }
 
 func newRegion(t *testing.T, account *fakeiam.Account, region string) *testbed.Bed {
@@ -134,6 +142,15 @@ func contains(t *testing.T, text string, parts ...string) {
 	for _, part := range parts {
 		if !strings.Contains(text, part) {
 			t.Errorf("%q is not in:\n%s", part, text)
+		}
+	}
+}
+
+func lacks(t *testing.T, text string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if strings.Contains(text, part) {
+			t.Errorf("%q is in:\n%s", part, text)
 		}
 	}
 }

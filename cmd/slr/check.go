@@ -38,15 +38,15 @@ type checkOptions struct {
 
 func checkCommand() *cobra.Command {
 	var o checkOptions
-	long := "Say which roles templates need, and find their mistakes with roles. Needs no credentials.\n" +
-		"A PATH is a template, a folder such as cdk.out, or - for standard input.\n\nRules:"
+	var rules strings.Builder
 	for _, rule := range check.Rules {
-		long += fmt.Sprintf("\n  %-20s %s", rule.Name, rule.Summary)
+		fmt.Fprintf(&rules, "\n  %-20s %s", rule.Name, rule.Summary)
 	}
 	cmd := &cobra.Command{
 		Use:   "check PATH...",
 		Short: "Say which roles templates need, and find their mistakes with roles",
-		Long:  long,
+		Long: "Say which roles templates need, and find their mistakes with roles. Needs no credentials.\n" +
+			"A PATH is a template, a folder such as cdk.out, or - for standard input.\n\nRules:" + rules.String(),
 		Example: `  slr check template.yaml
   slr check cdk.out --ignore undeclared-role
   slr check --format sarif templates/ > slr.sarif`,

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -92,9 +93,7 @@ func duplicateRoleName(s *subject) {
 			}
 		}
 	}
-	for key, where := range ours {
-		s.accountNames[key] = where
-	}
+	maps.Copy(s.accountNames, ours)
 }
 
 // distinctName adds a hash of the path, within IAM's limit on length.

@@ -74,7 +74,7 @@ func (c *Cloud) Send(fn Function, event Event) Exchange {
 	c.mu.Lock()
 	got := *slot
 	c.mu.Unlock()
-	x := Exchange{Event: event, Took: got.at.Sub(start).Truncate(time.Millisecond)}
+	x := Exchange{Event: event, Took: got.at.Sub(start).Truncate(10 * time.Microsecond)}
 	if got.body == nil || x.Took > fn.Timeout {
 		x.Err = errors.Join(errors.New("CloudFormation did not receive a response from your Custom Resource"), err)
 	} else {

@@ -54,6 +54,8 @@ func (t *template) call(name string, argument any) any {
 		return t.holds(text(args[0]))
 	case "Fn::Equals":
 		return reflect.DeepEqual(args[0], args[1])
+	case "Fn::EachMemberEquals":
+		return !slices.ContainsFunc(list(args[0]), func(member any) bool { return member != args[1] })
 	case "Fn::Not":
 		return args[0] == false
 	case "Fn::And":

@@ -28,7 +28,7 @@ func Isolate() {
 			_ = os.Unsetenv(name)
 		}
 	}
-	for _, entry := range append(Env("http://127.0.0.1:1", "us-east-1", "dummy"), "JSII_SILENCE_WARNING_END_OF_LIFE_NODE_VERSION=1") {
+	for _, entry := range Env("http://127.0.0.1:1", "us-east-1", "dummy") {
 		name, value, _ := strings.Cut(entry, "=")
 		_ = os.Setenv(name, value)
 	}

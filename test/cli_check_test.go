@@ -1,0 +1,123 @@
+package test
+
+import (
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/aws/aws-cdk-go/awscdk/v2"
+	"github.com/aws/aws-cdk-go/awscdk/v2/awsecs"
+	"github.com/aws/aws-cdk-go/awscdk/v2/awsiam"
+
+	"github.com/ensureslr/ensure-slr/test/internal/testbed"
+)
+
+const bareCluster = "Resources:\n  Cluster:\n    Type: AWS::ECS::Cluster\n"
+
+func checkInput(t *testing.T, status int, source string, flags ...string) printed {
+	t.Helper()
+	cmd := command(t, "http://127.0.0.1:1", "", append([]string{"check", "-"}, flags...)...)
+	cmd.Stdin = strings.NewReader(source)
+	return exits(t, status, cmd)
+}
+
+func TestOwnTemplatesCheckClean(t *testing.T) {
+	contains(t, offline(t, 0, "check", "template.yaml", "stackset.yaml", "examples/cloudformation", "examples/sam").out, "0 findings in 4 templates")
+}
+
+func TestCheckSnippetWorks(t *testing.T) {
+	const key = "  Key:\n    Type: AWS::KMS::Key\n    Properties: {KeyPolicy: {Statement: [{Effect: Allow, Principal: {AWS: !Sub " +
+		`"arn:aws:iam::${AWS::AccountId}:role/aws-service-role/` + scaling + "/" + webRole + `"}}]}}` + "\n"
+	source := bareCluster + key
+	parts := regexp.MustCompile(`(?s)under Resources:\n\n(.*?)\nAdd to the DependsOn.*?\n\n(.*?\n)\n`).FindStringSubmatch(checkInput(t, 1, source).out)
+	for _, entry := range regexp.MustCompile(`(  \w+:\n).*\n`).FindAllStringSubmatch(parts[2], -1) {
+		source = strings.Replace(source, entry[1], entry[0], 1)
+	}
+	source += parts[1]
+
+	checkInput(t, 0, source)
+	virtual(t, "deploy", func(t *testing.T, bed *testbed.Virtual) {
+		bed.Needs = needs{"AWS::ECS::Cluster": {ecsRole}, "AWS::KMS::Key": {webRole}}
+		withProvider(t, bed.Bed, "template.yaml", nil)
+		same(t, "roles", deployTwice(t, bed.Bed, []byte(source)), webRole, ecsRole)
+	})
+}
+
+func TestCheckJSON(t *testing.T) {
+	contains(t, strings.Join(squeeze(checkInput(t, 1, bareCluster, "--json").out), ""), `{"templates": [{"file": "-",`+
+		`"needs": [{"service": "ecs.amazonaws.com","level": "required","resources": ["Cluster"],"declared": false}],`+
+		`"findings": [{"rule": "undeclared-role","resource": "Cluster","line": 2,"message": "`)
+	contains(t, checkInput(t, 0, bareCluster, "--json", "--ignore", "undeclared-role").out, `"findings": []`)
+}
+
+func TestCheckSARIF(t *testing.T) {
+	type log struct {
+		Version string
+		Runs    []struct {
+			Results []struct {
+				RuleID, Level string
+				Locations     []struct {
+					PhysicalLocation struct {
+						ArtifactLocation struct{ URI string }
+						Region           struct{ StartLine int }
+					}
+				}
+			}
+		}
+	}
+	cmd := command(t, "http://127.0.0.1:1", "", "check", "--format", "sarif", ".")
+	cmd.Dir = t.TempDir()
+	write(t, cmd.Dir, "my stacks/app.yaml", bareCluster)
+	equal(t, "log", fmt.Sprint(decode[log](t, exits(t, 1, cmd).out)), "{2.1.0 [{[{undeclared-role error [{{{my%20stacks/app.yaml} {2}}}]}]}]}")
+}
+
+func TestCheckAFolder(t *testing.T) {
+	dir := t.TempDir()
+	write(t, dir, "app.template", bareCluster)
+	write(t, dir, "broken.yaml", bareCluster+"   Properties: {}\n")
+	write(t, dir, "README.md", "# Stacks\n\n* a: b: c\n")
+	write(t, dir, "package.json", `{"name": "app"}`)
+	write(t, dir, "node_modules/theirs.yaml", bareCluster)
+
+	got := offline(t, 2, "check", dir)
+	contains(t, got.out, "app.template:2: undeclared-role: Cluster", "1 finding in 1 template")
+	contains(t, got.err, "broken.yaml:4: ")
+	equal(t, "errors", strings.Count(got.err, "\n"), 1)
+}
+
+func TestCheckKeepsTextAsText(t *testing.T) {
+	got := checkInput(t, 1, `{"Resources": {"A\u001b[2J\n::error::B": {"Type": "AWS::ECS::Cluster"}}}`)
+	contains(t, got.out, `A\x1b[2J\n::error::B`)
+	lacks(t, got.out, "\x1b", "\n::error")
+}
+
+func TestCheckAnAssembly(t *testing.T) {
+	app := awscdk.NewApp(nil)
+	inAccount := func(id, account string) awscdk.Stack {
+		stack := awscdk.NewStack(app, &id, &awscdk.StackProps{Env: &awscdk.Environment{Account: &account, Region: new("eu-west-1")}})
+		awsiam.NewRole(stack, new("Role"), &awsiam.RoleProps{AssumedBy: awsiam.NewAccountRootPrincipal(), RoleName: new("app")})
+		awsecs.NewCluster(stack, new("Cluster"), nil)
+		return stack
+	}
+	roles := awscdk.NewStack(app, new("Roles"), &awscdk.StackProps{Env: &awscdk.Environment{Account: new("111122223333"), Region: new("eu-west-1")}})
+	declareEcs(roles)
+	inAccount("A", "111122223333").Node().AddDependency(roles)
+	inAccount("B", "111122223333").Node().AddDependency(roles)
+	inAccount("C", "444455556666")
+
+	type report struct {
+		Templates []struct {
+			File     string
+			Findings []struct{ Rule string }
+		}
+	}
+	var found []string
+	for _, template := range decode[report](t, offline(t, 1, "check", "--json", *app.Synth(nil).Directory()).out).Templates {
+		for _, finding := range template.Findings {
+			found = append(found, filepath.Base(template.File)+" "+finding.Rule)
+		}
+	}
+	same(t, "findings", found, "B.template.json duplicate-role-name", "C.template.json undeclared-role")
+}

@@ -1,0 +1,54 @@
+package test
+
+import (
+	"archive/zip"
+	"bytes"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"testing"
+
+	"github.com/ensureslr/ensure-slr/test/internal/testbed"
+)
+
+func TestDist(t *testing.T) {
+	platform := runtime.GOOS + "-" + runtime.GOARCH
+	dist := func() string {
+		source := copyOfSource(t)
+		run(t, source, nil, "make", "dist", "VERSION=v1.2.3", "PLATFORMS="+platform)
+		return filepath.Join(source, "dist")
+	}
+	dir := dist()
+	equal(t, "checksums", run(t, dist(), nil, "cat", "SHA256SUMS"), run(t, dir, nil, "cat", "SHA256SUMS"))
+	contains(t, run(t, dir, nil, "shasum", "-c", "SHA256SUMS"), "function.zip: OK", "template.yaml: OK", "stackset.yaml: OK", platform+": OK")
+	equal(t, "version", run(t, dir, nil, filepath.Join(dir, "slr-"+platform), "--version"), "slr version v1.2.3")
+
+	template := run(t, dir, nil, "cat", "template.yaml")
+	contains(t, template, "CodeUri: function.zip\n")
+	lacks(t, template, "BuildMethod")
+
+	packed, err := os.ReadFile(filepath.Join(dir, "function.zip"))
+	must(t, err)
+	if len(packed) > 4_000_000 {
+		t.Errorf("function.zip has %d bytes, want at most 4 MB", len(packed))
+	}
+	archive, err := zip.NewReader(bytes.NewReader(packed), int64(len(packed)))
+	must(t, err)
+	equal(t, "executable bits", archive.File[0].Mode()&0o111, 0o111)
+	zipped, err := fs.ReadFile(archive, "bootstrap")
+	must(t, err)
+
+	// This is the target that "sam build" runs.
+	artifacts := t.TempDir()
+	run(t, filepath.Dir(dir), nil, "make", "build-ProviderFunction", "ARTIFACTS_DIR="+artifacts)
+	bootstrap := filepath.Join(artifacts, "bootstrap")
+	built, err := os.ReadFile(bootstrap)
+	must(t, err)
+	equal(t, "SAM's build is the zip's", bytes.Equal(built, zipped), true)
+
+	bed := testbed.OnLoopback(lapsingAccount(), "us-east-1", commandFor(t, bootstrap, filepath.Dir(dir), nil)...)
+	defer bed.Close()
+	must(t, bed.Stack("provider").Deploy([]byte(template), nil))
+	same(t, "roles", deployTwice(t, bed, file(t, "examples/cloudformation/template.yaml")), ecsRole)
+}

@@ -1,0 +1,101 @@
+package test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/aws/aws-cdk-go/awscdk/v2"
+	"github.com/aws/aws-cdk-go/awscdk/v2/assertions"
+	"github.com/cdklabs/cdk-nag-go/cdknag/v2"
+
+	"github.com/ensureslr/ensure-slr/cdk"
+	"github.com/ensureslr/ensure-slr/test/internal/fakecfn"
+	"github.com/ensureslr/ensure-slr/test/internal/fakeiam"
+	"github.com/ensureslr/ensure-slr/test/internal/testbed"
+)
+
+// powers lists what the role of a stack's function may do to a sample of roles.
+func powers(account *fakeiam.Account, stack *fakecfn.Stack) []string {
+	var caller string
+	for _, r := range stack.Resources {
+		if r.Type == "AWS::IAM::Role" {
+			caller = r.PhysicalID
+		}
+	}
+	var allowed []string
+	for _, action := range []string{
+		getRole, createRole, "UpdateRole", "TagRole", "UntagRole", "DeleteServiceLinkedRole", "GetServiceLinkedRoleDeletionStatus",
+		"CreateRole", "DeleteRole", "PassRole", "PutRolePolicy", "AttachRolePolicy", "ListRoles",
+	} {
+		var on []string
+		for _, r := range []struct{ label, service, name string }{
+			{"plain", scaling, scalingRole}, {"suffixed", scaling, webRole}, {"missing", "", webRole},
+			{"other", spot, spotRole}, {"other-suffixed", spot, spotRole + "_a"}, {"ordinary", "", "Admin"},
+		} {
+			path, key := "/", ""
+			if r.service != "" {
+				path = "/aws-service-role/" + r.service + "/"
+			}
+			if action == createRole {
+				key = r.service
+			}
+			if account.Allows(caller, "iam:"+action, account.ARN(path, r.name), key) {
+				on = append(on, r.label)
+			}
+		}
+		if len(on) > 0 {
+			allowed = append(allowed, action+": "+strings.Join(on, " "))
+		}
+	}
+	return allowed
+}
+
+func TestEveryProviderHasTheSamePolicy(t *testing.T) {
+	ensures := []string{
+		"GetRole: plain suffixed missing other other-suffixed",
+		"CreateServiceLinkedRole: plain suffixed",
+		"UpdateRole: plain suffixed",
+	}
+	deletes := slices.Concat(ensures, []string{
+		"TagRole: suffixed missing",
+		"UntagRole: suffixed missing",
+		"DeleteServiceLinkedRole: suffixed missing",
+		"GetServiceLinkedRoleDeletionStatus: suffixed missing",
+	})
+	for deletion, want := range map[bool][]string{false: ensures, true: deletes} {
+		source := synthesize(t, func(stack awscdk.Stack) {
+			cdk.NewServiceLinkedRole(stack, new("Scaling"), &roleProps{AwsServiceName: new(scaling), Description: new("scales")})
+			if deletion {
+				declareWeb(stack, "Web")
+			}
+		})
+		virtual(t, fmt.Sprint("CDK, deletion ", deletion), func(t *testing.T, bed *testbed.Virtual) {
+			must(t, bed.Stack("app").Deploy(source, nil))
+			same(t, "powers", powers(bed.IAM, bed.Stack("app")), want...)
+		})
+		for path := range providers {
+			virtual(t, fmt.Sprint(path, ", deletion ", deletion), func(t *testing.T, bed *testbed.Virtual) {
+				stack, err := deployProvider(t, bed.Bed, path, parameters{"AllowedServices": ecs + "," + scaling, "AllowDeletion": fmt.Sprint(deletion)})
+				must(t, err)
+				same(t, "powers", powers(bed.IAM, stack), want...)
+			})
+		}
+	}
+}
+
+func TestCdkNagFindsOnlyTheDocumentedWildcards(t *testing.T) {
+	stack := awscdk.NewStack(awscdk.NewApp(nil), new("App"), nil)
+	declareEcs(stack)
+	awscdk.Aspects_Of(stack).Add(cdknag.NewAwsSolutionsChecks(nil), nil)
+
+	annotations, nag := assertions.Annotations_FromStack(stack), assertions.Match_StringLikeRegexp(new("AwsSolutions|CdkNag"))
+	var found []string
+	for _, message := range slices.Concat(*annotations.FindError(new("*"), nag), *annotations.FindWarning(new("*"), nag)) {
+		finding, _, _ := strings.Cut(fmt.Sprint(message.Entry.Data), ": ")
+		found = append(found, finding)
+	}
+	const wildcard = "AwsSolutions-IAM5[Resource::arn:<AWS::Partition>:iam::<AWS::AccountId>:role/"
+	same(t, "findings", found, wildcard+"aws-service-role/*]", wildcard+"AWSServiceRoleFor*]")
+}

@@ -1,0 +1,168 @@
+package test
+
+import (
+	"fmt"
+	"maps"
+	"strings"
+	"testing"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/ensureslr/ensure-slr/test/internal/fakecfn"
+	"github.com/ensureslr/ensure-slr/test/internal/fakeiam"
+	"github.com/ensureslr/ensure-slr/test/internal/testbed"
+)
+
+type parameters = map[string]string
+
+// providers holds the two provider templates, with their required parameters.
+var providers = map[string]parameters{
+	"template.yaml": {},
+	"stackset.yaml": {"CodeBucketPrefix": "code", "CodeKey": "v1/function.zip"},
+}
+
+func deployProvider(t *testing.T, bed *testbed.Bed, path string, given parameters) (*fakecfn.Stack, error) {
+	t.Helper()
+	all := maps.Clone(providers[path])
+	maps.Copy(all, given)
+	stack := bed.Stack("provider")
+	return stack, stack.Deploy(file(t, path), all)
+}
+
+// withProvider deploys a provider template, and returns its service token.
+func withProvider(t *testing.T, bed *testbed.Bed, path string, given parameters) string {
+	t.Helper()
+	stack, err := deployProvider(t, bed, path, given)
+	must(t, err)
+	return stack.Outputs["ServiceToken"]
+}
+
+// deployTwice deploys a template in a new account and again as a second stack,
+// then deletes both. It returns the roles that stay.
+func deployTwice(t *testing.T, bed *testbed.Bed, source []byte) []string {
+	t.Helper()
+	bed.MinAge = time.Minute
+	first, second := bed.Stack("first"), bed.Stack("second")
+	must(t, first.Deploy(source, nil))
+	created := bed.IAM.Names()
+
+	bed.IAM.TakeActions()
+	must(t, second.Deploy(source, nil))
+	must(t, first.Delete())
+	must(t, second.Delete())
+	same(t, "later calls", bed.IAM.TakeActions(), strings.Fields(strings.Repeat(getRole+" ", len(created)))...)
+	same(t, "roles left", bed.IAM.Names(), created...)
+	return created
+}
+
+func TestExamplesInEveryPartition(t *testing.T) {
+	const tableRole = "AWSServiceRoleForApplicationAutoScaling_DynamoDBTable"
+	for path := range providers {
+		for partition, region := range map[string]string{"aws": "eu-west-1", "aws-cn": "cn-north-1", "aws-us-gov": "us-gov-west-1"} {
+			for example, want := range map[string]string{"cloudformation": ecsRole, "sam": tableRole} {
+				t.Run(path+" "+partition+" "+example, func(t *testing.T) {
+					t.Parallel()
+					account := lapsingAccount()
+					account.Partition = partition
+					bed := newRegion(t, account, region)
+					bed.Needs = map[string][]string{"AWS::ECS::Cluster": {ecsRole}, "AWS::ApplicationAutoScaling::ScalableTarget": {tableRole}}
+					withProvider(t, bed, path, nil)
+					same(t, "roles", deployTwice(t, bed, file(t, "examples/"+example+"/template.yaml")), want)
+				})
+			}
+		}
+	}
+}
+
+func TestUnderTheRuntimeEmulator(t *testing.T) {
+	emulator, err := testbed.Emulator()
+	must(t, err)
+	binary, err := function()
+	must(t, err)
+	bed := newAccount(t)
+	var logs string
+	bed.Invoke = func(fn fakecfn.Function, event []byte) error {
+		log, err := bed.Process(fn, binary).Emulate(emulator, event)
+		logs += log
+		return err
+	}
+	withProvider(t, bed, "template.yaml", nil)
+	same(t, "roles", deployTwice(t, bed, file(t, "examples/cloudformation/template.yaml")), ecsRole)
+	contains(t, logs, "REPORT RequestId", `"outcome":"created"`, `"outcome":"adopted"`)
+}
+
+func TestManyRegionsAtOnce(t *testing.T) {
+	account := lapsingAccount()
+	var regions errgroup.Group
+	for _, region := range []string{"us-east-1", "us-west-2", "eu-west-1", "ap-south-1"} {
+		bed := newRegion(t, account, region)
+		regions.Go(func() error {
+			_, err := deployProvider(t, bed, "stackset.yaml", parameters{"Services": ecs + ", " + spot})
+			return err
+		})
+	}
+	must(t, regions.Wait())
+	same(t, "roles", account.Names(), spotRole, ecsRole)
+}
+
+func TestProviderParameters(t *testing.T) {
+	const (
+		boundary = "arn:aws:iam::111122223333:policy/limit"
+		existing = "arn:aws:iam::111122223333:role/team/" + fakeiam.Admin
+	)
+	for path := range providers {
+		// Deployed stacks depend on these names.
+		virtual(t, path+" defaults", func(t *testing.T, bed *testbed.Virtual) {
+			stack, err := deployProvider(t, bed.Bed, path, nil)
+			must(t, err)
+			equal(t, "resources", len(stack.Resources), 3)
+			equal(t, "token", stack.Outputs["ServiceToken"], stack.Resources["ProviderFunction"].Attributes["Arn"])
+			equal(t, "RoleName", stack.Resources["ProviderRole"].Properties["RoleName"], nil)
+			equal(t, "boundary", stack.Resources["ProviderRole"].Properties["PermissionsBoundary"], nil)
+		})
+		virtual(t, path+" allowed services", func(t *testing.T, bed *testbed.Virtual) {
+			token := withProvider(t, bed.Bed, path, parameters{"AllowedServices": ecs + "," + scaling})
+			must(t, bed.Stack("a").Deploy(declare(token, false, declaration{id: "R", service: scaling}), nil))
+			refused(t, bed.Stack("b").Deploy(declare(token, false, declaration{id: "R", service: spot}), nil), "iam:CreateServiceLinkedRole was denied")
+			same(t, "roles", bed.IAM.Names(), scalingRole)
+		})
+		virtual(t, path+" deletion", func(t *testing.T, bed *testbed.Virtual) {
+			bed.IAM.Lag, bed.IAM.Deletion = 2*time.Second, 10*time.Second
+			token := withProvider(t, bed.Bed, path, parameters{"AllowDeletion": "true"})
+			must(t, bed.Stack("app").Deploy(declare(token, false, web("Web", true)), nil))
+			must(t, bed.Stack("app").Delete())
+			same(t, "roles", bed.IAM.Names())
+
+			withProvider(t, bed.Bed, path, nil)
+			refused(t, bed.Stack("app").Deploy(declare(token, false, web("Web", true)), nil), "iam:TagRole was denied")
+		})
+		virtual(t, path+" boundary and path", func(t *testing.T, bed *testbed.Virtual) {
+			stack, err := deployProvider(t, bed.Bed, path, parameters{"PermissionsBoundary": boundary, "RolePath": "/team/"})
+			must(t, err)
+			equal(t, "boundary", fmt.Sprint(stack.Resources["ProviderRole"].Properties["PermissionsBoundary"]), boundary)
+			contains(t, fmt.Sprint(stack.Resources["ProviderFunction"].Properties["Role"]), ":role/team/")
+		})
+		virtual(t, path+" existing role", func(t *testing.T, bed *testbed.Virtual) {
+			for name, value := range (parameters{"RolePath": "/a/", "PermissionsBoundary": boundary, "AllowDeletion": "true", "AllowedServices": ecs}) {
+				_, err := deployProvider(t, bed.Bed, path, parameters{"ExistingRoleArn": existing, name: value})
+				refused(t, err, name, "no effect with ExistingRoleArn")
+			}
+			stack, err := deployProvider(t, bed.Bed, path, parameters{"ExistingRoleArn": existing})
+			must(t, err)
+			equal(t, "role", stack.Resources["ProviderRole"], nil)
+			equal(t, "Role", fmt.Sprint(stack.Resources["ProviderFunction"].Properties["Role"]), existing)
+			same(t, "roles", deployTwice(t, bed.Bed, file(t, "examples/cloudformation/template.yaml")), ecsRole)
+		})
+		// docs/cloudformation.md gives these sizes.
+		virtual(t, path+" long lists", func(t *testing.T, bed *testbed.Virtual) {
+			withProvider(t, bed.Bed, path, parameters{"AllowedServices": strings.Join(wholeCatalogue()[:80], ",")})
+			withProvider(t, bed.Bed, path, parameters{"AllowedServices": strings.Join(wholeCatalogue()[:40], ","), "AllowDeletion": "true"})
+		})
+	}
+	virtual(t, "as many services as a parameter holds", func(t *testing.T, bed *testbed.Virtual) {
+		bed.IAM.RateLimit = 5
+		withProvider(t, bed.Bed, "stackset.yaml", parameters{"Services": strings.Join(wholeCatalogue()[:120], ",")})
+		equal(t, "roles", len(bed.IAM.Names()), 120)
+	})
+}
