@@ -30,16 +30,18 @@ func TestEnsureCommand(t *testing.T) {
 }
 
 func TestEnsureAll(t *testing.T) {
-	bed := newAccount(t)
-	bed.IAM.Lag = 0
-	delete(bed.IAM.Services, spot)
+	account := lapsingAccount()
+	account.Lag = 0
+	delete(account.Services, spot)
+	bed := newRegion(t, account, "us-east-1")
 	contains(t, strings.Join(squeeze(online(t, bed, 0, "ensure", "--all").out), "\n"), "skipped "+spot+" this partition does not offer it")
 	equal(t, "roles", len(bed.IAM.Names()), len(wholeCatalogue())-1)
 
 	// A principal that the user named is never skipped, and nor is any other error.
 	online(t, bed, 1, "ensure", "--all", "spot")
-	bed.IAM.Remove(ecsRole)
-	bed.IAM.Deny = deny(createRole, bySCP)
+	account = lapsingAccount()
+	account.Deny = deny(createRole, bySCP)
+	bed = newRegion(t, account, "us-east-1")
 	contains(t, strings.Join(squeeze(online(t, bed, 1, "ensure", "--all").out), "\n"), "failed "+ecs, "service control policy")
 }
 
