@@ -18,7 +18,7 @@ const bareCluster = "Resources:\n  Cluster:\n    Type: AWS::ECS::Cluster\n"
 
 func checkInput(t *testing.T, status int, source string, flags ...string) printed {
 	t.Helper()
-	cmd := command(t, "http://127.0.0.1:1", "", append([]string{"check", "-"}, flags...)...)
+	cmd := command(t, nowhere, "", append([]string{"check", "-"}, flags...)...)
 	cmd.Stdin = strings.NewReader(source)
 	return exits(t, status, cmd)
 }
@@ -67,7 +67,7 @@ func TestCheckSARIF(t *testing.T) {
 			}
 		}
 	}
-	cmd := command(t, "http://127.0.0.1:1", "", "check", "--format", "sarif", ".")
+	cmd := command(t, nowhere, "", "check", "--format", "sarif", ".")
 	cmd.Dir = t.TempDir()
 	write(t, cmd.Dir, "my stacks/app.yaml", bareCluster)
 	equal(t, "log", fmt.Sprint(decode[log](t, exits(t, 1, cmd).out)), "{2.1.0 [{[{undeclared-role error [{{{my%20stacks/app.yaml} {2}}}]}]}]}")

@@ -10,6 +10,9 @@ import (
 	"github.com/ensureslr/ensure-slr/test/internal/testbed"
 )
 
+// nowhere is an endpoint at which nothing listens.
+const nowhere = "http://127.0.0.1:1"
+
 // printed is what a run of slr wrote.
 type printed struct{ out, err string }
 
@@ -36,7 +39,7 @@ func exits(t *testing.T, status int, cmd *exec.Cmd) printed {
 // offline runs slr with no credentials.
 func offline(t *testing.T, status int, args ...string) printed {
 	t.Helper()
-	return exits(t, status, command(t, "http://127.0.0.1:1", "", args...))
+	return exits(t, status, command(t, nowhere, "", args...))
 }
 
 // online runs slr as an administrator.
