@@ -93,7 +93,7 @@ func TestCdkNagFindsOnlyTheDocumentedWildcards(t *testing.T) {
 	annotations, nag := assertions.Annotations_FromStack(stack), assertions.Match_StringLikeRegexp(new("AwsSolutions|CdkNag"))
 	var found []string
 	for _, message := range slices.Concat(*annotations.FindError(new("*"), nag), *annotations.FindWarning(new("*"), nag)) {
-		finding, _, _ := strings.Cut(fmt.Sprint(message.Entry.Data), ": ")
+		finding, _, _ := strings.Cut(fmt.Sprint(message.Entry.Data), ": ") //nolint:staticcheck // FindError returns nothing newer.
 		found = append(found, finding)
 	}
 	const wildcard = "AwsSolutions-IAM5[Resource::arn:<AWS::Partition>:iam::<AWS::AccountId>:role/"

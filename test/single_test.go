@@ -150,6 +150,7 @@ func TestBadPropertiesFailBeforeIAM(t *testing.T) {
 	} {
 		virtual(t, name, func(t *testing.T, bed *testbed.Virtual) {
 			answer := failed(t, bed.Send(admin, create(tc.props)), tc.reason)
+			equal(t, "physical ID after a failed Create", answer.PhysicalID, "ensure-slr:create-failed")
 			succeeded(t, bed.Send(admin, remove(answer.PhysicalID, tc.props)))
 			answer = failed(t, bed.Send(admin, update(ecsRole, ecsProps, tc.props)), tc.reason)
 			equal(t, "physical ID after a failed Update", answer.PhysicalID, ecsRole)

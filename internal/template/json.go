@@ -19,7 +19,7 @@ func (n *Node) Embedded() *Node {
 
 func parseJSON(text []byte) (*Node, error) {
 	if e, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(text, &struct{}{})); ok {
-		return nil, &Error{1 + bytes.Count(text[:e.Offset-1], []byte("\n")), e.Error()}
+		return nil, syntaxError(text, 1+bytes.Count(text[:e.Offset-1], []byte("\n")), e.Error())
 	}
 	return newJSONReader(text, 1).value(0)
 }

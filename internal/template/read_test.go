@@ -65,7 +65,12 @@ func TestRefusals(t *testing.T) {
 		notTemplate   bool
 	}{
 		"bad indentation":   {clean + "   Oops: 1\n", "line 6: did not find expected key", false},
-		"tab":               {"Resources:\n\tA: 1\n", "line 2: ", false},
+		"tab":               {"Resources:\n\tA: 1\n", "line 2: found character that cannot start any token: indent with spaces", false},
+		"no-break space":    {"Description:\u00a0x\n" + clean, "replace the no-break spaces", false},
+		"Markdown fence":    {"```yaml\n" + clean + "```\n", "remove the Markdown fence", true},
+		"trailing comma":    {"{\"Resources\": {},\n}", "remove the trailing comma", false},
+		"JSON comment":      {"{\"Resources\": {}\n// none\n}", "remove the comment", false},
+		"leading comment":   {"// saved\n{\n\"Resources\": {}}", "remove the comment", true},
 		"control character": {clean + "\x01", "line 6: control characters", false},
 		"missing comma":     {"{\n\"Resources\": {\n\"A\": {}\n\"B\": {}}}", "line 4: invalid character", false},
 		"no Type":           {"Resources:\n  A:\n  Type: X\n", `line 2: resource "A" has no Type`, false},

@@ -63,7 +63,7 @@ func locate(text []byte, err error) error {
 		_, partial := decodeYAML(text[:ends[i]])
 		return partial != nil && partial.Error() == err.Error()
 	})
-	return &Error{line, errorPrefix.ReplaceAllString(err.Error(), "")}
+	return syntaxError(text, line, errorPrefix.ReplaceAllString(err.Error(), ""))
 }
 
 // converter turns YAML's nodes into ours. An alias shares its anchor's node, but
