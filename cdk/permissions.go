@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/aws/aws-cdk-go/awscdk/v2"
 	"github.com/aws/aws-cdk-go/awscdk/v2/awsiam"
@@ -165,35 +164,6 @@ func (p *permissions) validate() []string {
 	if size += longerLogsARN; size > role.MaxInlinePolicySize {
 		return []string{fmt.Sprintf("the provider's policies would have about %d characters, and IAM allows %d: "+
 			"spread the roles over more stacks, or give NewProvider the ServiceToken of a shared provider", size, role.MaxInlinePolicySize)}
-	}
-	return nil
-}
-
-// mutable reports whether a policy can be attached to a role. An immutable role
-// accepts the call and does nothing, so this looks at the effect.
-func mutable(scope constructs.Construct, r awsiam.IRole) bool {
-	if imported, ok := r.(*importedRole); ok && imported.delegate == nil {
-		return false
-	}
-	id := new("Probe")
-	probe := awsiam.NewPolicy(scope, id, nil)
-	defer scope.Node().TryRemoveChild(id)
-	r.AttachInlinePolicy(probe)
-	return awscdk.Stack_Of(scope).Resolve(asCfn[awsiam.CfnPolicy](probe.Node().DefaultChild()).Roles()) != nil
-}
-
-func customizesRoles(scope constructs.Construct) bool {
-	return scope.Node().TryGetContext(new("@aws-cdk/iam:customizeRoles")) != nil
-}
-
-// boundaryOverridden catches an app-wide boundary, which silently replaces a role's own.
-func boundaryOverridden(r awsiam.CfnRole, boundary awsiam.IManagedPolicy) []string {
-	stack := r.Stack()
-	t := render(stack)
-	got := t.Find(t.Resource(logicalID(r)).Properties, "PermissionsBoundary")[0].Text
-	want := resolveText(stack, *boundary.ManagedPolicyArn())
-	if name := func(arn string) string { return arn[strings.LastIndex(arn, "/")+1:] }; name(got) != name(want) {
-		return []string{fmt.Sprintf("PermissionsBoundary %s is overridden by %q, which is set on the app or stack: remove one of them", want, got)}
 	}
 	return nil
 }

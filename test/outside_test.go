@@ -2,14 +2,9 @@ package test
 
 import (
 	"bytes"
-	"debug/elf"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"runtime"
-	"runtime/debug"
 	"slices"
-	"strings"
 	"testing"
 
 	"golang.org/x/mod/module"
@@ -17,80 +12,6 @@ import (
 
 	"github.com/ensureslr/ensure-slr/test/internal/testbed"
 )
-
-func run(t *testing.T, dir string, env []string, command ...string) string {
-	t.Helper()
-	out, err := testbed.Run(dir, env, command...)
-	must(t, err)
-	return strings.TrimSpace(out)
-}
-
-// copyOfSource copies what ships to a new folder.
-func copyOfSource(t *testing.T) string {
-	t.Helper()
-	dir := t.TempDir()
-	for _, folder := range []string{"cdk", "cmd", "internal", "lambda"} {
-		must(t, os.CopyFS(filepath.Join(dir, folder), os.DirFS(filepath.Join(testbed.Root(), folder))))
-	}
-	for _, name := range []string{"go.mod", "go.sum", "Makefile", "template.yaml", "stackset.yaml"} {
-		write(t, dir, name, string(file(t, name)))
-	}
-	return dir
-}
-
-func commit(t *testing.T, dir, tag string) {
-	t.Helper()
-	env := []string{"GIT_CONFIG_GLOBAL=" + os.DevNull, "GIT_CONFIG_NOSYSTEM=1"}
-	for _, args := range []string{"init", "add .", "-c user.name=test -c user.email=test@example.com commit -m " + tag, "tag " + tag} {
-		run(t, dir, env, strings.Fields("git "+args)...)
-	}
-}
-
-// buildApp compiles the CDK app in dir with this test's flags, so that the
-// build cache already has CDK.
-func buildApp(t *testing.T, dir string, env []string) string {
-	t.Helper()
-	app := filepath.Join(t.TempDir(), "app")
-	command := []string{"go", "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", app}
-	if info, _ := debug.ReadBuildInfo(); slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
-		command = append(command, "-race")
-	}
-	run(t, dir, env, command...)
-	return app
-}
-
-// synthApp runs an app in dir, and returns its assembly and the function in it.
-func synthApp(t *testing.T, app, dir string, env []string) (assembly, bootstrap string) {
-	t.Helper()
-	assembly = t.TempDir()
-	run(t, dir, slices.Concat(env, []string{"CDK_OUTDIR=" + assembly}), app)
-	assets, err := filepath.Glob(filepath.Join(assembly, "asset.*", "bootstrap"))
-	if err != nil || len(assets) != 1 {
-		t.Fatalf("the functions are %q (%v), want one", assets, err)
-	}
-	return assembly, assets[0]
-}
-
-// commandFor returns how to run an arm64 function here. Without qemu it falls
-// back on the same source, built in the app's module for this machine.
-func commandFor(t *testing.T, bootstrap, dir string, env []string) []string {
-	t.Helper()
-	binary, err := elf.Open(bootstrap)
-	must(t, err)
-	defer binary.Close()
-	equal(t, "architecture", binary.Machine, elf.EM_AARCH64)
-
-	if runtime.GOOS == "linux" && runtime.GOARCH == "arm64" {
-		return []string{bootstrap}
-	}
-	if qemu, err := exec.LookPath("qemu-aarch64"); err == nil {
-		return []string{qemu, bootstrap}
-	}
-	t.Log("qemu-aarch64 is not installed, so the function is rebuilt for this machine")
-	host := filepath.Join(t.TempDir(), "bootstrap")
-	must(t, testbed.BuildIn(dir, env, "lambda", host))
-	return []string{host}
-}
 
 // publish offers this module as v0.0.1 on a file proxy, and as v0.0.2 at a git
 // URL. It returns the environment for each, with a module cache of their own.
@@ -167,26 +88,4 @@ func TestOutsideTheCheckout(t *testing.T) {
 		run(t, bin, slices.Concat(fromProxy, []string{"GOBIN=" + bin, "CGO_ENABLED=0"}), "go", "install", "-trimpath", testbed.Module+"/cmd/slr@v0.0.1")
 		equal(t, "version", run(t, bin, nil, filepath.Join(bin, "slr"), "--version"), "slr version v0.0.1")
 	})
-}
-
-func TestExampleApps(t *testing.T) {
-	for dir, example := range map[string]struct {
-		stack string
-		needs needs
-	}{
-		"examples/cdk":     {"Volumes", needs{"AWS::KMS::Key": {scalingRole}}},
-		"examples/fargate": {"Web", fargateNeeds},
-	} {
-		t.Run(dir, func(t *testing.T) {
-			dir := filepath.Join(testbed.Root(), dir)
-			assembly, _ := synthApp(t, buildApp(t, dir, nil), dir, nil)
-			contains(t, offline(t, 0, "check", assembly).out, "0 findings in 1 template")
-
-			source, err := os.ReadFile(filepath.Join(assembly, example.stack+".template.json"))
-			must(t, err)
-			bed := newAccount(t)
-			bed.Needs = example.needs
-			same(t, "roles", deployTwice(t, bed, source), rolesOf(example.needs)...)
-		})
-	}
 }

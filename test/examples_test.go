@@ -1,0 +1,31 @@
+package test
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/ensureslr/ensure-slr/test/internal/testbed"
+)
+
+func TestExampleApps(t *testing.T) {
+	for dir, example := range map[string]struct {
+		stack string
+		needs needs
+	}{
+		"examples/cdk":     {"Volumes", needs{"AWS::KMS::Key": {scalingRole}}},
+		"examples/fargate": {"Web", fargateNeeds},
+	} {
+		t.Run(dir, func(t *testing.T) {
+			dir := filepath.Join(testbed.Root(), dir)
+			assembly, _ := synthApp(t, buildApp(t, dir, nil), dir, nil)
+			contains(t, offline(t, 0, "check", assembly).out, "0 findings in 1 template")
+
+			source, err := os.ReadFile(filepath.Join(assembly, example.stack+".template.json"))
+			must(t, err)
+			bed := newAccount(t)
+			bed.Needs = example.needs
+			same(t, "roles", deployTwice(t, bed, source), rolesOf(example.needs)...)
+		})
+	}
+}
