@@ -27,7 +27,12 @@ func synthesize(t *testing.T, build func(awscdk.Stack)) []byte {
 	t.Helper()
 	app := awscdk.NewApp(nil)
 	build(awscdk.NewStack(app, new("App"), nil))
-	source, err := os.ReadFile(filepath.Join(*app.Synth(nil).Directory(), "App.template.json"))
+	return templateIn(t, *app.Synth(nil).Directory(), "App")
+}
+
+func templateIn(t *testing.T, assembly, stack string) []byte {
+	t.Helper()
+	source, err := os.ReadFile(filepath.Join(assembly, stack+".template.json"))
 	must(t, err)
 	return source
 }

@@ -8,8 +8,6 @@ import (
 	"path/filepath"
 	"runtime"
 	"testing"
-
-	"github.com/ensureslr/ensure-slr/test/internal/testbed"
 )
 
 func TestDist(t *testing.T) {
@@ -47,8 +45,7 @@ func TestDist(t *testing.T) {
 	must(t, err)
 	equal(t, "SAM's build is the zip's", bytes.Equal(built, zipped), true)
 
-	bed := testbed.OnLoopback(lapsingAccount(), "us-east-1", commandFor(t, bootstrap, filepath.Dir(dir), nil)...)
-	defer bed.Close()
+	bed := serve(t, lapsingAccount(), "us-east-1", commandFor(t, bootstrap, filepath.Dir(dir), nil)...)
 	must(t, bed.Stack("provider").Deploy([]byte(template), nil))
 	same(t, "roles", deployTwice(t, bed, file(t, "examples/cloudformation/template.yaml")), ecsRole)
 }

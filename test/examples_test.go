@@ -1,7 +1,6 @@
 package test
 
 import (
-	"os"
 	"path/filepath"
 	"testing"
 
@@ -21,11 +20,9 @@ func TestExampleApps(t *testing.T) {
 			assembly, _ := synthApp(t, buildApp(t, dir, nil), dir, nil)
 			contains(t, offline(t, 0, "check", assembly).out, "0 findings in 1 template")
 
-			source, err := os.ReadFile(filepath.Join(assembly, example.stack+".template.json"))
-			must(t, err)
 			bed := newAccount(t)
 			bed.Needs = example.needs
-			same(t, "roles", deployTwice(t, bed, source), rolesOf(example.needs)...)
+			same(t, "roles", deployTwice(t, bed, templateIn(t, assembly, example.stack)), rolesOf(example.needs)...)
 		})
 	}
 }

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/ensureslr/ensure-slr/internal/role"
-	"github.com/ensureslr/ensure-slr/test/internal/fakeiam"
 	"github.com/ensureslr/ensure-slr/test/internal/testbed"
 )
 
@@ -21,17 +20,6 @@ func wholeCatalogue() []string {
 	var services []string
 	for _, entry := range role.Catalogue() {
 		services = append(services, entry.Service)
-	}
-	return services
-}
-
-// invent adds services to the account until it has n besides the catalogue's.
-func invent(account *fakeiam.Account, n int) []string {
-	var services []string
-	for i := range n {
-		service := fmt.Sprintf("service%d.amazonaws.com", i)
-		account.Services[service] = fakeiam.Service{RoleName: fmt.Sprintf("AWSServiceRoleForService%d", i)}
-		services = append(services, service)
 	}
 	return services
 }
@@ -65,7 +53,7 @@ func TestList(t *testing.T) {
 	virtual(t, "denials share one grace period", func(t *testing.T, bed *testbed.Virtual) {
 		bed.IAM.AddOld(spot)
 		bed.IAM.Deny = deny(createRole, bySCP)
-		services := invent(bed.IAM, 100)
+		services := bed.IAM.Invent(100)
 		x := bed.Send(admin, create(listOf(append(services, spot)...)))
 		failed(t, x, append(services, "100 of 101 roles failed", bySCP)...)
 		if x.Took > 35*time.Second {
@@ -76,7 +64,7 @@ func TestList(t *testing.T) {
 	for _, n := range []int{len(wholeCatalogue()), 300} {
 		virtual(t, fmt.Sprint(n, " roles at 5 calls a second"), func(t *testing.T, bed *testbed.Virtual) {
 			bed.IAM.RateLimit, bed.IAM.Lag = 5, 4*time.Second
-			services := slices.Concat(wholeCatalogue(), invent(bed.IAM, n-len(wholeCatalogue())))
+			services := slices.Concat(wholeCatalogue(), bed.IAM.Invent(n-len(wholeCatalogue())))
 			succeeded(t, bed.Send(admin, create(listOf(services...))))
 			equal(t, "roles", len(bed.IAM.Names()), n)
 		})
@@ -91,7 +79,7 @@ func TestList(t *testing.T) {
 	})
 
 	virtual(t, "over the limit", func(t *testing.T, bed *testbed.Virtual) {
-		failed(t, bed.Send(admin, create(listOf(invent(bed.IAM, 301)...))), "301 principals", "at most 300")
+		failed(t, bed.Send(admin, create(listOf(bed.IAM.Invent(301)...))), "301 principals", "at most 300")
 		same(t, "calls", bed.IAM.TakeActions())
 	})
 }

@@ -76,7 +76,12 @@ func newRegion(t *testing.T, account *fakeiam.Account, region string) *testbed.B
 	t.Helper()
 	binary, err := function()
 	must(t, err)
-	bed := testbed.OnLoopback(account, region, binary)
+	return serve(t, account, region, binary)
+}
+
+// serve runs command as the account's function until the test ends.
+func serve(t *testing.T, account *fakeiam.Account, region string, command ...string) *testbed.Bed {
+	bed := testbed.OnLoopback(account, region, command...)
 	t.Cleanup(bed.Close)
 	return bed
 }

@@ -47,11 +47,8 @@ func TestOutsideTheCheckout(t *testing.T) {
 		t.Helper()
 		app = buildApp(t, dir, env)
 		assembly, bootstrap := synthApp(t, app, dir, env)
-		source, err := os.ReadFile(filepath.Join(assembly, "App.template.json"))
-		must(t, err)
-		bed := testbed.OnLoopback(lapsingAccount(), "us-east-1", commandFor(t, bootstrap, dir, env)...)
-		defer bed.Close()
-		same(t, "roles", deployTwice(t, bed, source), ecsRole)
+		bed := serve(t, lapsingAccount(), "us-east-1", commandFor(t, bootstrap, dir, env)...)
+		same(t, "roles", deployTwice(t, bed, templateIn(t, assembly, "App")), ecsRole)
 		return app, bootstrap
 	}
 

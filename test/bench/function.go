@@ -49,15 +49,8 @@ func lists() error {
 		return err
 	}
 	for _, n := range []int{30, 300} {
-		var services []string
-		for i := range n {
-			services = append(services, fmt.Sprintf("service%d.amazonaws.com", i))
-		}
-		offer := func(account *fakeiam.Account) {
-			for i, service := range services {
-				account.Services[service] = fakeiam.Service{RoleName: fmt.Sprint("AWSServiceRoleForService", i)}
-			}
-		}
+		services := fakeiam.New().Invent(n)
+		offer := func(account *fakeiam.Account) { account.Invent(n) }
 		m, err := alternate(11, invoke(offer, `{"PropagationSeconds": "0", "AWSServiceNames": ["`+strings.Join(services, `", "`)+`"]}`, function))
 		if err != nil {
 			return err

@@ -90,6 +90,17 @@ func New() *Account {
 	return a
 }
 
+// Invent offers n made-up services besides the real ones, and returns their principals.
+func (a *Account) Invent(n int) []string {
+	var services []string
+	for i := range n {
+		service := fmt.Sprintf("service%d.amazonaws.com", i)
+		a.Services[service] = Service{RoleName: fmt.Sprintf("AWSServiceRoleForService%d", i)}
+		services = append(services, service)
+	}
+	return services
+}
+
 // Add puts a role of some age in the account, as somebody else would.
 func (a *Account) Add(path, name string, age time.Duration) {
 	a.mu.Lock()
