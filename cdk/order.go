@@ -11,7 +11,7 @@ import (
 
 // order makes the resources of a stack wait for the roles that they need.
 func (e *ensurer) order(stack awscdk.Stack) {
-	v := viewOf(stack)
+	v, nestedResource := viewOf(stack), nestedResourcePath(stack)
 	for _, need := range check.Check(v.Stack)[0].Needs {
 		if !e.wants(need.Level, need.Service) {
 			continue
@@ -31,7 +31,7 @@ func (e *ensurer) order(stack awscdk.Stack) {
 			user := v.resources()[use.Resource.ID]
 			switch {
 			case use.Ordered || user == nil:
-			case before[pathOf(user)] || before[nestedResourcePath(stack)]:
+			case before[pathOf(user)] || before[nestedResource]:
 				warn(user, "dependency-cycle", "this needs the role of %s, but cannot wait for it, because %s waits for this. "+
 					"Ensure the role in an earlier stack, or remove that dependency", need.Spec, pathOf(declarer))
 			default:

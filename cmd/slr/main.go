@@ -30,10 +30,10 @@ func (e exitError) Error() string { return e.reason }
 var version string
 
 func main() {
-	os.Exit(run(os.Args[1:]))
+	os.Exit(run())
 }
 
-func run(args []string) int {
+func run() int {
 	root := &cobra.Command{
 		Use:   "slr",
 		Short: "Ensure AWS service-linked roles, and catch role mistakes before a deploy",
@@ -51,7 +51,6 @@ Exit status: 0 fine, 1 a failure or a finding, 2 unusable arguments or input.`,
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return exitError{exitUnusable, err.Error() + `; see "` + cmd.CommandPath() + ` --help"`}
 	})
-	root.SetArgs(args)
 
 	err := root.Execute()
 	if err == nil {
