@@ -1,0 +1,4 @@
+Resources:
+  Topic:
+    Type: AWS::SNS::Topic
+   Properties: {}

@@ -1,0 +1,3 @@
+Resources:
+  Topic:
+    Type: AWS::SNS::Topic
