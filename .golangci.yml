@@ -72,9 +72,11 @@ linters:
             - {pkg: github.com/aws/jsii-runtime-go, desc: only the cdk package links jsii}
             - {pkg: github.com/ensureslr/ensure-slr/cdk, desc: it links CDK}
         fakes:
-          files: ["**/test/internal/fake*/*.go"]
-          deny:
-            - {pkg: github.com/ensureslr/ensure-slr/internal, desc: the fakes share no logic with the product}
+          files: ["**/internal/testbed/fake*/*.go"]
+          allow: # The fakes share no logic with the product.
+            - $gostd
+            - go.yaml.in/yaml
+            - github.com/ensureslr/ensure-slr/internal/testbed
 
 formatters:
   enable: [gofmt, goimports]

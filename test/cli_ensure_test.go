@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/ensureslr/ensure-slr/test/internal/fakeiam"
+	"github.com/ensureslr/ensure-slr/internal/testbed/fakeiam"
 )
 
 func TestEnsureCommand(t *testing.T) {

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/ensureslr/ensure-slr/test/internal/fakeiam"
-	"github.com/ensureslr/ensure-slr/test/internal/testbed"
+	"github.com/ensureslr/ensure-slr/internal/testbed"
+	"github.com/ensureslr/ensure-slr/internal/testbed/fakeiam"
 )
 
 // nowhere is an endpoint at which nothing listens.

@@ -14,7 +14,7 @@ import (
 
 	"github.com/ensureslr/ensure-slr/internal/check"
 	"github.com/ensureslr/ensure-slr/internal/role"
-	"github.com/ensureslr/ensure-slr/test/internal/testbed"
+	"github.com/ensureslr/ensure-slr/internal/testbed"
 )
 
 // codeBlocks returns a page's fenced blocks in one language.

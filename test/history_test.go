@@ -10,10 +10,10 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/ensureslr/ensure-slr/internal/role"
-	"github.com/ensureslr/ensure-slr/test/internal/fakecfn"
-	"github.com/ensureslr/ensure-slr/test/internal/fakeiam"
-	"github.com/ensureslr/ensure-slr/test/internal/testbed"
-	"github.com/ensureslr/ensure-slr/test/internal/wire"
+	"github.com/ensureslr/ensure-slr/internal/testbed"
+	"github.com/ensureslr/ensure-slr/internal/testbed/fakecfn"
+	"github.com/ensureslr/ensure-slr/internal/testbed/fakeiam"
+	"github.com/ensureslr/ensure-slr/internal/testbed/wire"
 )
 
 // foreignRole is in the account before any stack.

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/ensureslr/ensure-slr/internal/role"
-	"github.com/ensureslr/ensure-slr/test/internal/testbed"
+	"github.com/ensureslr/ensure-slr/internal/testbed"
 )
 
 func listOf(services ...string) string {

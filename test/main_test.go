@@ -15,9 +15,9 @@ import (
 
 	"github.com/aws/jsii-runtime-go"
 
-	"github.com/ensureslr/ensure-slr/test/internal/fakecfn"
-	"github.com/ensureslr/ensure-slr/test/internal/fakeiam"
-	"github.com/ensureslr/ensure-slr/test/internal/testbed"
+	"github.com/ensureslr/ensure-slr/internal/testbed"
+	"github.com/ensureslr/ensure-slr/internal/testbed/fakecfn"
+	"github.com/ensureslr/ensure-slr/internal/testbed/fakeiam"
 )
 
 const (

@@ -3,7 +3,7 @@ package test
 import (
 	"testing"
 
-	"github.com/ensureslr/ensure-slr/test/internal/testbed"
+	"github.com/ensureslr/ensure-slr/internal/testbed"
 )
 
 // The templates are the ones that the guide shows.

@@ -11,9 +11,9 @@ import (
 	"github.com/cdklabs/cdk-nag-go/cdknag/v2"
 
 	"github.com/ensureslr/ensure-slr/cdk"
-	"github.com/ensureslr/ensure-slr/test/internal/fakecfn"
-	"github.com/ensureslr/ensure-slr/test/internal/fakeiam"
-	"github.com/ensureslr/ensure-slr/test/internal/testbed"
+	"github.com/ensureslr/ensure-slr/internal/testbed"
+	"github.com/ensureslr/ensure-slr/internal/testbed/fakecfn"
+	"github.com/ensureslr/ensure-slr/internal/testbed/fakeiam"
 )
 
 // powers lists what the role of a stack's function may do to a sample of roles.

@@ -8,8 +8,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/ensureslr/ensure-slr/test/internal/fakeiam"
-	"github.com/ensureslr/ensure-slr/test/internal/testbed"
+	"github.com/ensureslr/ensure-slr/internal/testbed"
+	"github.com/ensureslr/ensure-slr/internal/testbed/fakeiam"
 )
 
 const ecsProps = `{"ServiceToken": "arn", "ServiceTimeout": "320", "AWSServiceName": "ecs.amazonaws.com"}`

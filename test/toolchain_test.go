@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/ensureslr/ensure-slr/test/internal/testbed"
+	"github.com/ensureslr/ensure-slr/internal/testbed"
 )
 
 func run(t *testing.T, dir string, env []string, command ...string) string {

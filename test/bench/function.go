@@ -11,9 +11,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/ensureslr/ensure-slr/test/internal/fakecfn"
-	"github.com/ensureslr/ensure-slr/test/internal/fakeiam"
-	"github.com/ensureslr/ensure-slr/test/internal/testbed"
+	"github.com/ensureslr/ensure-slr/internal/testbed"
+	"github.com/ensureslr/ensure-slr/internal/testbed/fakecfn"
+	"github.com/ensureslr/ensure-slr/internal/testbed/fakeiam"
 )
 
 //go:embed runtime.js

@@ -10,7 +10,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/ensureslr/ensure-slr/test/internal/testbed"
+	"github.com/ensureslr/ensure-slr/internal/testbed"
 )
 
 func main() {

@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/ensureslr/ensure-slr/test/internal/testbed"
+	"github.com/ensureslr/ensure-slr/internal/testbed"
 )
 
 func synth() error {

@@ -9,8 +9,8 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/ensureslr/ensure-slr/test/internal/fakeiam"
-	"github.com/ensureslr/ensure-slr/test/internal/testbed"
+	"github.com/ensureslr/ensure-slr/internal/testbed"
+	"github.com/ensureslr/ensure-slr/internal/testbed/fakeiam"
 )
 
 const roleName = "AWSServiceRoleForECS"

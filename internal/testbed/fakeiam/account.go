@@ -13,7 +13,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/ensureslr/ensure-slr/test/internal/wire"
+	"github.com/ensureslr/ensure-slr/internal/testbed/wire"
 )
 
 // Admin is the access key that may do anything. Any other key stands for the

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/ensureslr/ensure-slr/test/internal/wire"
+	"github.com/ensureslr/ensure-slr/internal/testbed/wire"
 )
 
 var accessKey = regexp.MustCompile(`Credential=([^/]+)/`)

@@ -10,7 +10,7 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"github.com/ensureslr/ensure-slr/test/internal/wire"
+	"github.com/ensureslr/ensure-slr/internal/testbed/wire"
 )
 
 // Signature is the secret part of every response URL.

@@ -13,9 +13,9 @@ import (
 	"github.com/ensureslr/ensure-slr/internal/resource"
 	"github.com/ensureslr/ensure-slr/internal/respond"
 	"github.com/ensureslr/ensure-slr/internal/role"
-	"github.com/ensureslr/ensure-slr/test/internal/fakecfn"
-	"github.com/ensureslr/ensure-slr/test/internal/fakeiam"
-	"github.com/ensureslr/ensure-slr/test/internal/wire"
+	"github.com/ensureslr/ensure-slr/internal/testbed/fakecfn"
+	"github.com/ensureslr/ensure-slr/internal/testbed/fakeiam"
+	"github.com/ensureslr/ensure-slr/internal/testbed/wire"
 )
 
 // Virtual is a Bed for a testing/synctest bubble. The handler runs in this
