@@ -9,6 +9,7 @@ import (
 	"github.com/aws/constructs-go/constructs/v10"
 
 	"github.com/ensureslr/ensure-slr/cdk"
+	"github.com/ensureslr/ensure-slr/internal/testbed/expect"
 )
 
 func namedRole(scope constructs.Construct, name, path string) awsiam.Role {
@@ -58,9 +59,9 @@ func TestCheckRoles(t *testing.T) {
 			cdk.CheckRoles(app)
 			tc.build(awscdk.NewStack(app, new("App"), nil))
 			if got := synthError(app); tc.want == "" {
-				equal(t, "the error", got, "")
+				expect.Equal(t, "the error", got, "")
 			} else {
-				contains(t, got, tc.want)
+				expect.Contains(t, got, tc.want)
 			}
 		})
 	}

@@ -17,6 +17,7 @@ import (
 	"github.com/aws/jsii-runtime-go"
 
 	"github.com/ensureslr/ensure-slr/cdk"
+	"github.com/ensureslr/ensure-slr/internal/testbed/expect"
 )
 
 type ensureProps = cdk.EnsureServiceLinkedRolesProps
@@ -25,8 +26,8 @@ type ensureProps = cdk.EnsureServiceLinkedRolesProps
 func ensured(t *testing.T, stack awscdk.Stack, id, services string) template {
 	t.Helper()
 	got := synth(t, stack)
-	equal(t, "services", got.property(list, "AWSServiceNames"), services)
-	same(t, "DependsOn of "+id, got.Resources[id].DependsOn, got.ids(list)...)
+	expect.Equal(t, "services", got.property(list, "AWSServiceNames"), services)
+	expect.Same(t, "DependsOn of "+id, got.Resources[id].DependsOn, got.ids(list)...)
 	return got
 }
 
@@ -56,7 +57,7 @@ func TestStacksThatNeedNothingAreUnchanged(t *testing.T) {
 		awscdk.NewStack(app, new("Empty"), nil)
 		return synth(t, first).text + synth(t, second).text + synth(t, nested).text
 	}
-	equal(t, "templates", build(true), build(false))
+	expect.Equal(t, "templates", build(true), build(false))
 }
 
 func TestEnsureIsRepeatable(t *testing.T) {
@@ -67,10 +68,10 @@ func TestEnsureIsRepeatable(t *testing.T) {
 		raw(stack, "Eks", "AWS::EKS::Cluster", map[string]any{})
 		first := ensured(t, stack, "Eks", `["ecs.amazonaws.com","eks.amazonaws.com","elasticloadbalancing.amazonaws.com"]`).text
 		awscdk.App_Of(stack).Synth(&awscdk.StageSynthesisOptions{Force: new(true)})
-		equal(t, "a second synth", synth(t, stack).text, first)
+		expect.Equal(t, "a second synth", synth(t, stack).text, first)
 		return first
 	}
-	equal(t, "a second app", build(), build())
+	expect.Equal(t, "a second app", build(), build())
 }
 
 func TestEnsureSees(t *testing.T) {
@@ -128,7 +129,7 @@ func TestEnsureProps(t *testing.T) {
 		cdk.EnsureServiceLinkedRoles(stack, props)
 		cdk.CheckRoles(stack)
 		got := synth(t, stack)
-		equal(t, "the list", got.property(list, "AWSServiceNames")+got.property(list, "PropagationSeconds"), want)
+		expect.Equal(t, "the list", got.property(list, "AWSServiceNames")+got.property(list, "PropagationSeconds"), want)
 	}
 }
 
@@ -137,7 +138,7 @@ func TestEnsureMisuse(t *testing.T) {
 	cdk.EnsureServiceLinkedRoles(stack, &ensureProps{Include: jsii.Strings(ecs), Exclude: jsii.Strings(ecs)})
 	cdk.EnsureServiceLinkedRoles(stack, nil)
 	cdk.EnsureServiceLinkedRoles(cluster(stack), nil)
-	contains(t, synthError(stack), "both Include and Exclude", "called twice", "takes an app, a stage or a stack")
+	expect.Contains(t, synthError(stack), "both Include and Exclude", "called twice", "takes an app, a stage or a stack")
 }
 
 func TestEnsureReusesDeclaredRoles(t *testing.T) {
@@ -150,9 +151,9 @@ func TestEnsureReusesDeclaredRoles(t *testing.T) {
 	cluster(nested)
 
 	got := synth(t, stack)
-	same(t, "lists", append(got.ids(list), synth(t, nested).ids(list)...))
-	same(t, "DependsOn", got.Resources["Cluster"].DependsOn, got.ids(single)...)
-	same(t, "DependsOn", got.Resources[got.ids("AWS::CloudFormation::Stack")[0]].DependsOn, got.ids(single)...)
+	expect.Same(t, "lists", append(got.ids(list), synth(t, nested).ids(list)...))
+	expect.Same(t, "DependsOn", got.Resources["Cluster"].DependsOn, got.ids(single)...)
+	expect.Same(t, "DependsOn", got.Resources[got.ids("AWS::CloudFormation::Stack")[0]].DependsOn, got.ids(single)...)
 }
 
 func TestEnsureDeclaresASuffixedRole(t *testing.T) {
@@ -162,7 +163,7 @@ func TestEnsureDeclaresASuffixedRole(t *testing.T) {
 	awskms.NewKey(stack, new("Key"), nil).GrantDecrypt(scalingPrincipal(stack, "_web"))
 	got := synth(t, stack)
 	waitsFor := got.Resources[got.Resources[got.ids("AWS::KMS::Key")[0]].DependsOn[0]]
-	equal(t, "suffix", string(waitsFor.Properties["CustomSuffix"]), `"web"`)
+	expect.Equal(t, "suffix", string(waitsFor.Properties["CustomSuffix"]), `"web"`)
 }
 
 func TestEnsureMakesNoCycle(t *testing.T) {
@@ -186,8 +187,8 @@ func TestEnsureMakesNoCycle(t *testing.T) {
 			key.GrantDecrypt(scalingPrincipal(stack, ""))
 			build(stack, key)
 			got := synth(t, stack)
-			same(t, "DependsOn", got.Resources[got.ids("AWS::KMS::Key")[0]].DependsOn)
-			contains(t, warnings(stack), "/App/Key/Resource: this needs the role of autoscaling.amazonaws.com, but cannot wait")
+			expect.Same(t, "DependsOn", got.Resources[got.ids("AWS::KMS::Key")[0]].DependsOn)
+			expect.Contains(t, warnings(stack), "/App/Key/Resource: this needs the role of autoscaling.amazonaws.com, but cannot wait")
 		})
 	}
 }
@@ -196,7 +197,7 @@ func TestEnsureSaysWhatItCannotKnow(t *testing.T) {
 	stack := newStack()
 	cdk.EnsureServiceLinkedRoles(stack, nil)
 	raw(stack, "Api", "AWS::AppSync::GraphQLApi", map[string]any{"XrayEnabled": awscdk.NewCfnParameter(stack, new("Xray"), nil).Value()})
-	contains(t, warnings(stack), "/App/Api: cannot tell", "appsync.amazonaws.com", "Include")
+	expect.Contains(t, warnings(stack), "/App/Api: cannot tell", "appsync.amazonaws.com", "Include")
 }
 
 func TestAspectsReachTheAddedProvider(t *testing.T) {
@@ -209,8 +210,8 @@ func TestAspectsReachTheAddedProvider(t *testing.T) {
 		awscdk.Tags_Of(app).Add(new("team"), new("platform"), nil)
 
 		got := ensured(t, stack, "Cluster", `["ecs.amazonaws.com"]`)
-		contains(t, got.property(typeRole, "PermissionsBoundary"), ":policy/limit")
-		contains(t, got.property(typeFunction, "Tags"), "platform")
+		expect.Contains(t, got.property(typeRole, "PermissionsBoundary"), ":policy/limit")
+		expect.Contains(t, got.property(typeFunction, "Tags"), "platform")
 	}
 }
 
@@ -255,10 +256,10 @@ func TestEnsureInAPipeline(t *testing.T) {
 	for _, when := range []string{"on the stage", "on the app"} {
 		stack, pipelineStack := build(when)
 		ensured(t, stack, "Cluster", `["ecs.amazonaws.com"]`)
-		contains(t, synth(t, pipelineStack).text, "cdk-assets --path", "assembly-Pipeline-Prod")
+		expect.Contains(t, synth(t, pipelineStack).text, "cdk-assets --path", "assembly-Pipeline-Prod")
 	}
 	for _, when := range []string{"first", "last"} {
 		stack, _ := build(when)
-		contains(t, synthError(stack), "Pipeline/Prod/App needs service-linked roles", "before the stage is added to a pipeline")
+		expect.Contains(t, synthError(stack), "Pipeline/Prod/App needs service-linked roles", "before the stage is added to a pipeline")
 	}
 }

@@ -123,33 +123,3 @@ func warnings(stack awscdk.Stack) string {
 	}
 	return strings.Join(all, "\n")
 }
-
-func contains(t *testing.T, text string, parts ...string) {
-	t.Helper()
-	for _, part := range parts {
-		if !strings.Contains(text, part) {
-			t.Errorf("%s is not in:\n%s", part, text)
-		}
-	}
-}
-
-func lacks(t *testing.T, text string, parts ...string) {
-	t.Helper()
-	for _, part := range parts {
-		if strings.Contains(text, part) {
-			t.Errorf("%s is in:\n%s", part, text)
-		}
-	}
-}
-
-func equal(t *testing.T, what, got, want string) {
-	t.Helper()
-	if got != want {
-		t.Errorf("%s = %s, want %s", what, got, want)
-	}
-}
-
-func same(t *testing.T, what string, got []string, want ...string) {
-	t.Helper()
-	equal(t, what, fmt.Sprint(got), fmt.Sprint(want))
-}

@@ -10,6 +10,7 @@ import (
 	"github.com/aws/aws-cdk-go/awscdk/v2/awssqs"
 
 	"github.com/ensureslr/ensure-slr/cdk"
+	"github.com/ensureslr/ensure-slr/internal/testbed/expect"
 )
 
 const ssoARN = "arn:aws:iam::111122223333:role/aws-reserved/sso.amazonaws.com/eu-west-1/AWSReservedSSO_Admin_0123456789abcdef"
@@ -20,9 +21,9 @@ func TestImportOrdinaryRole(t *testing.T) {
 	awssqs.NewQueue(stack, new("Queue"), nil).GrantSendMessages(r)
 	r.GrantPassRole(awsiam.NewUser(stack, new("User"), nil))
 	got := synth(t, stack)
-	contains(t, got.property("AWS::IAM::Policy", "Roles"), `["own"]`)
-	contains(t, got.text, `"Action":"iam:PassRole","Effect":"Allow","Resource":"`+pathARN+`"`)
-	equal(t, "warnings", warnings(stack), "")
+	expect.Contains(t, got.property("AWS::IAM::Policy", "Roles"), `["own"]`)
+	expect.Contains(t, got.text, `"Action":"iam:PassRole","Effect":"Allow","Resource":"`+pathARN+`"`)
+	expect.Equal(t, "warnings", warnings(stack), "")
 }
 
 func TestImportProtectedRole(t *testing.T) {
@@ -42,11 +43,11 @@ func TestImportProtectedRole(t *testing.T) {
 			awss3.Bucket_FromBucketName(stack, new("Theirs"), new("theirs")).GrantRead(r, nil)
 
 			got := synth(t, stack)
-			same(t, "policies", got.ids("AWS::IAM::Policy"))
-			contains(t, got.property("AWS::S3::BucketPolicy", "PolicyDocument"), "s3:GetObject*")
-			contains(t, synth(t, other).property("AWS::KMS::Key", "KeyPolicy"), "kms:Decrypt")
-			contains(t, warnings(stack), "permission set", `"arn:${AWS::Partition}:s3:::theirs/*"`)
-			lacks(t, warnings(stack), "${Own", "kms:")
+			expect.Same(t, "policies", got.ids("AWS::IAM::Policy"))
+			expect.Contains(t, got.property("AWS::S3::BucketPolicy", "PolicyDocument"), "s3:GetObject*")
+			expect.Contains(t, synth(t, other).property("AWS::KMS::Key", "KeyPolicy"), "kms:Decrypt")
+			expect.Contains(t, warnings(stack), "permission set", `"arn:${AWS::Partition}:s3:::theirs/*"`)
+			expect.Lacks(t, warnings(stack), "${Own", "kms:")
 		})
 	}
 }
@@ -54,5 +55,5 @@ func TestImportProtectedRole(t *testing.T) {
 func TestImportBadARN(t *testing.T) {
 	stack := newStack()
 	cdk.ImportRole(stack, new("Bad"), new("my-role"))
-	contains(t, synthError(stack), `[App/Bad] "my-role" is not a role's ARN`)
+	expect.Contains(t, synthError(stack), `[App/Bad] "my-role" is not a role's ARN`)
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/aws/aws-cdk-go/awscdk/v2/awss3"
 
 	"github.com/ensureslr/ensure-slr/cdk"
+	"github.com/ensureslr/ensure-slr/internal/testbed/expect"
 )
 
 const (
@@ -39,10 +40,10 @@ func TestProviderSettings(t *testing.T) {
 	})
 	declare(stack, "Ecs", ecs)
 	got := synth(t, stack)
-	contains(t, got.property(typeRole, "PermissionsBoundary"), ":policy/limit")
-	equal(t, "Path", got.property(typeRole, "Path"), `"/team/"`)
-	equal(t, "retention", got.property("AWS::Logs::LogGroup", "RetentionInDays"), "7")
-	equal(t, "Code", got.property(typeFunction, "Code"), `{"S3Bucket":"code","S3Key":"function.zip"}`)
+	expect.Contains(t, got.property(typeRole, "PermissionsBoundary"), ":policy/limit")
+	expect.Equal(t, "Path", got.property(typeRole, "Path"), `"/team/"`)
+	expect.Equal(t, "retention", got.property("AWS::Logs::LogGroup", "RetentionInDays"), "7")
+	expect.Equal(t, "Code", got.property(typeFunction, "Code"), `{"S3Bucket":"code","S3Key":"function.zip"}`)
 }
 
 func TestExistingRole(t *testing.T) {
@@ -53,19 +54,19 @@ func TestExistingRole(t *testing.T) {
 			LogGroup: awslogs.LogGroup_FromLogGroupName(stack, new("Logs"), new("shared")),
 		})
 		declare(stack, "Ecs", ecs)
-		equal(t, "the function's role", synth(t, stack).property(typeFunction, "Role"), `"`+pathARN+`"`)
+		expect.Equal(t, "the function's role", synth(t, stack).property(typeFunction, "Role"), `"`+pathARN+`"`)
 		return stack
 	}
 
 	stack := with(nil)
 	got := synth(t, stack)
-	equal(t, "Roles", got.property("AWS::IAM::Policy", "Roles"), `["own"]`)
-	same(t, "DependsOn", got.Resources[got.ids(single)[0]].DependsOn, got.ids("AWS::IAM::Policy")...)
-	equal(t, "warnings", warnings(stack), "")
+	expect.Equal(t, "Roles", got.property("AWS::IAM::Policy", "Roles"), `["own"]`)
+	expect.Same(t, "DependsOn", got.Resources[got.ids(single)[0]].DependsOn, got.ids("AWS::IAM::Policy")...)
+	expect.Equal(t, "warnings", warnings(stack), "")
 
 	stack = with(&awsiam.FromRoleArnOptions{Mutable: new(false)})
-	lacks(t, synth(t, stack).text, "AWS::IAM::", "AWS::Logs::")
-	contains(t, warnings(stack), `"iam:AWSServiceName":["ecs.amazonaws.com"]`, "log-group:shared:*",
+	expect.Lacks(t, synth(t, stack).text, "AWS::IAM::", "AWS::Logs::")
+	expect.Contains(t, warnings(stack), `"iam:AWSServiceName":["ecs.amazonaws.com"]`, "log-group:shared:*",
 		`"arn:${AWS::Partition}:iam::${AWS::AccountId}:role/AWSServiceRoleFor*"`)
 }
 
@@ -102,7 +103,7 @@ func TestProviderConflicts(t *testing.T) {
 	} {
 		stack := newStack()
 		build(stack)
-		contains(t, synthError(stack), want)
+		expect.Contains(t, synthError(stack), want)
 	}
 }
 
@@ -112,8 +113,8 @@ func TestAppWideBoundaryReachesNestedStacksAndStages(t *testing.T) {
 	cdk.NewProvider(nested, &cdk.ProviderProps{PermissionsBoundary: boundary(nested, "limit")})
 	declare(stack, "Ecs", ecs)
 	declare(nested, "Spot", spot)
-	contains(t, synth(t, stack).property(typeRole, "PermissionsBoundary"), ":policy/limit")
-	contains(t, synth(t, nested).property(typeRole, "PermissionsBoundary"), ":policy/limit")
+	expect.Contains(t, synth(t, stack).property(typeRole, "PermissionsBoundary"), ":policy/limit")
+	expect.Contains(t, synth(t, nested).property(typeRole, "PermissionsBoundary"), ":policy/limit")
 }
 
 func TestNestedStacksShareAConfiguredProvider(t *testing.T) {
@@ -123,11 +124,11 @@ func TestNestedStacksShareAConfiguredProvider(t *testing.T) {
 	cdk.NewServiceLinkedRole(nested, new("Web"), &cdk.ServiceLinkedRoleProps{
 		AwsServiceName: new(scaling), CustomSuffix: new("web"), RemovalPolicy: awscdk.RemovalPolicy_DESTROY,
 	})
-	contains(t, synth(t, stack).property(typeRole, "Policies"), scaling)
+	expect.Contains(t, synth(t, stack).property(typeRole, "Policies"), scaling)
 	got := synth(t, nested)
-	same(t, "functions", got.ids(typeFunction))
-	contains(t, got.property(single, "ServiceToken"), `{"Ref":"referenceto`)
-	contains(t, got.property("AWS::IAM::Policy", "PolicyDocument"), "iam:DeleteServiceLinkedRole")
+	expect.Same(t, "functions", got.ids(typeFunction))
+	expect.Contains(t, got.property(single, "ServiceToken"), `{"Ref":"referenceto`)
+	expect.Contains(t, got.property("AWS::IAM::Policy", "PolicyDocument"), "iam:DeleteServiceLinkedRole")
 }
 
 func TestCustomizeRoles(t *testing.T) {
@@ -140,12 +141,12 @@ func TestCustomizeRoles(t *testing.T) {
 	declare(stack, "Spot", spot)
 
 	got := synth(t, stack)
-	lacks(t, got.text, "AWS::IAM::")
-	contains(t, got.property(typeFunction, "Role"), ":role/team/precreated")
-	contains(t, got.property("AWS::KMS::Key", "KeyPolicy"), "kms:Decrypt")
+	expect.Lacks(t, got.text, "AWS::IAM::")
+	expect.Contains(t, got.property(typeFunction, "Role"), ":role/team/precreated")
+	expect.Contains(t, got.property("AWS::KMS::Key", "KeyPolicy"), "kms:Decrypt")
 	report, err := os.ReadFile(filepath.Join(*app.Outdir(), "iam-policy-report.txt"))
 	if err != nil {
 		t.Fatal(err)
 	}
-	contains(t, string(report), "iam:CreateServiceLinkedRole", scaling, spot, "logs:PutLogEvents")
+	expect.Contains(t, string(report), "iam:CreateServiceLinkedRole", scaling, spot, "logs:PutLogEvents")
 }

@@ -11,13 +11,14 @@ import (
 	"github.com/aws/jsii-runtime-go"
 
 	"github.com/ensureslr/ensure-slr/cdk"
+	"github.com/ensureslr/ensure-slr/internal/testbed/expect"
 )
 
 // Deployed stacks depend on every one of these.
 func TestLogicalIDsNeverChange(t *testing.T) {
 	stack := newStack()
 	declare(stack, "Ecs", ecs)
-	same(t, "logical IDs", synth(t, stack).ids(""), "EcsE8DC93DB",
+	expect.Same(t, "logical IDs", synth(t, stack).ids(""), "EcsE8DC93DB",
 		"ServiceLinkedRoleProviderFunction2A3F4180", "ServiceLinkedRoleProviderLogsDA54AC26", "ServiceLinkedRoleProviderRoleEA4C5893")
 
 	stack = newStack()
@@ -27,14 +28,14 @@ func TestLogicalIDsNeverChange(t *testing.T) {
 	})
 	cluster(stack)
 	cdk.EnsureServiceLinkedRoles(stack, nil)
-	same(t, "logical IDs", synth(t, stack).ids(""), "Cluster", "EnsureServiceLinkedRoles60D7084C",
+	expect.Same(t, "logical IDs", synth(t, stack).ids(""), "Cluster", "EnsureServiceLinkedRoles60D7084C",
 		"ServiceLinkedRoleDeletionautoscalingamazonawscom", "ServiceLinkedRoleProviderFunction2A3F4180",
 		"ServiceLinkedRoleProviderLogsDA54AC26", "ServiceLinkedRoleProviderPolicy41709C5B", "Web3C8945DB")
 
 	stack = newStack()
 	cdk.NewProvider(stack, &cdk.ProviderProps{ServiceToken: awscdk.Fn_ImportValue(new("ensure-slr-service-token"))})
 	declare(stack, "Ecs", ecs)
-	same(t, "logical IDs", synth(t, stack).ids(""), "EcsShared69E8D9EE")
+	expect.Same(t, "logical IDs", synth(t, stack).ids(""), "EcsShared69E8D9EE")
 }
 
 func TestDefaultStack(t *testing.T) {
@@ -46,13 +47,13 @@ func TestDefaultStack(t *testing.T) {
 	})
 	got := synth(t, stack)
 
-	equal(t, "ServiceTimeout", got.property(single, "ServiceTimeout")+" "+got.property(list, "ServiceTimeout"), "320 320 380")
-	equal(t, "the list", got.property(list, "AWSServiceNames")+got.property(list, "PropagationSeconds"), `["spot.amazonaws.com"]120`)
-	equal(t, "Timeout", got.property("AWS::Lambda::Function", "Timeout"), "260")
-	equal(t, "retention", got.property("AWS::Logs::LogGroup", "RetentionInDays"), "30")
-	contains(t, got.text, `"provided.al2023"`, `["arm64"]`, `"iam:AWSServiceName":["ecs.amazonaws.com","spot.amazonaws.com"]`)
-	lacks(t, got.text, `"*"`, "arn:aws:", "UpdateRole", "TagRole", "DeleteServiceLinkedRole", "ManagedPolicyArns")
-	equal(t, "warnings", warnings(stack), "")
+	expect.Equal(t, "ServiceTimeout", got.property(single, "ServiceTimeout")+" "+got.property(list, "ServiceTimeout"), "320 320 380")
+	expect.Equal(t, "the list", got.property(list, "AWSServiceNames")+got.property(list, "PropagationSeconds"), `["spot.amazonaws.com"]120`)
+	expect.Equal(t, "Timeout", got.property("AWS::Lambda::Function", "Timeout"), "260")
+	expect.Equal(t, "retention", got.property("AWS::Logs::LogGroup", "RetentionInDays"), "30")
+	expect.Contains(t, got.text, `"provided.al2023"`, `["arm64"]`, `"iam:AWSServiceName":["ecs.amazonaws.com","spot.amazonaws.com"]`)
+	expect.Lacks(t, got.text, `"*"`, "arn:aws:", "UpdateRole", "TagRole", "DeleteServiceLinkedRole", "ManagedPolicyArns")
+	expect.Equal(t, "warnings", warnings(stack), "")
 }
 
 func TestRoleTakesGrantsInResourcePolicies(t *testing.T) {
@@ -67,13 +68,13 @@ func TestRoleTakesGrantsInResourcePolicies(t *testing.T) {
 	got := synth(t, stack)
 
 	id := got.ids(single)[0]
-	contains(t, got.property("AWS::KMS::Key", "KeyPolicy"), `"Principal":{"AWS":{"Fn::GetAtt":["`+id+`","Arn"]}}`, "kms:Decrypt")
-	equal(t, "attributes", strings.ReplaceAll(got.property("Test::Uses::All", "All"), id, "R"),
+	expect.Contains(t, got.property("AWS::KMS::Key", "KeyPolicy"), `"Principal":{"AWS":{"Fn::GetAtt":["`+id+`","Arn"]}}`, "kms:Decrypt")
+	expect.Equal(t, "attributes", strings.ReplaceAll(got.property("Test::Uses::All", "All"), id, "R"),
 		`[{"Ref":"R"},{"Fn::GetAtt":["R","Arn"]},{"Fn::GetAtt":["R","RoleId"]},{"Fn::GetAtt":["R","ArnWithoutPath"]}]`)
-	same(t, "policies", got.ids("AWS::IAM::Policy"))
-	same(t, "DependsOn", got.Resources["ByRole"].DependsOn, id)
-	same(t, "DependsOn", got.Resources["ByConstruct"].DependsOn, id)
-	equal(t, "warnings", warnings(stack), "")
+	expect.Same(t, "policies", got.ids("AWS::IAM::Policy"))
+	expect.Same(t, "DependsOn", got.Resources["ByRole"].DependsOn, id)
+	expect.Same(t, "DependsOn", got.Resources["ByConstruct"].DependsOn, id)
+	expect.Equal(t, "warnings", warnings(stack), "")
 }
 
 func TestRoleRefusesPolicies(t *testing.T) {
@@ -81,8 +82,8 @@ func TestRoleRefusesPolicies(t *testing.T) {
 	r := declare(stack, "Scaling", scaling).Role()
 	r.AddManagedPolicy(awsiam.ManagedPolicy_FromAwsManagedPolicyName(new("ReadOnlyAccess")))
 	r.AttachInlinePolicy(awsiam.NewPolicy(stack, new("Extra"), nil))
-	same(t, "policies", synth(t, stack).ids("AWS::IAM::Policy"))
-	contains(t, warnings(stack), "policy/ReadOnlyAccess cannot be attached", "App/Extra cannot be attached")
+	expect.Same(t, "policies", synth(t, stack).ids("AWS::IAM::Policy"))
+	expect.Contains(t, warnings(stack), "policy/ReadOnlyAccess cannot be attached", "App/Extra cannot be attached")
 }
 
 func TestBadProps(t *testing.T) {
@@ -99,7 +100,7 @@ func TestBadProps(t *testing.T) {
 	} {
 		stack := newStack()
 		cdk.NewServiceLinkedRole(stack, new("Bad"), p)
-		contains(t, synthError(stack), "[App/Bad]", want)
+		expect.Contains(t, synthError(stack), "[App/Bad]", want)
 	}
 
 	many := func(n int) *cdk.ServiceLinkedRolesProps {
@@ -116,7 +117,7 @@ func TestBadProps(t *testing.T) {
 	} {
 		stack := newStack()
 		cdk.NewServiceLinkedRoles(stack, new("Bad"), p)
-		contains(t, synthError(stack), want)
+		expect.Contains(t, synthError(stack), want)
 	}
 }
 
@@ -124,5 +125,5 @@ func TestTheCatalogueOnlyWarns(t *testing.T) {
 	stack := newStack()
 	declare(stack, "Api", "apigateway.amazonaws.com")
 	cdk.NewServiceLinkedRole(stack, new("Ecs"), &cdk.ServiceLinkedRoleProps{AwsServiceName: new(ecs), CustomSuffix: new("a")})
-	contains(t, warnings(stack), "did you mean ops.apigateway.amazonaws.com?", "refusing a suffix for ecs.amazonaws.com")
+	expect.Contains(t, warnings(stack), "did you mean ops.apigateway.amazonaws.com?", "refusing a suffix for ecs.amazonaws.com")
 }

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/ensureslr/ensure-slr/internal/testbed"
+	"github.com/ensureslr/ensure-slr/internal/testbed/expect"
 	"github.com/ensureslr/ensure-slr/internal/testbed/fakecfn"
 	"github.com/ensureslr/ensure-slr/internal/testbed/fakeiam"
 	"github.com/ensureslr/ensure-slr/internal/testbed/wire"
@@ -78,18 +79,18 @@ func TestClaims(t *testing.T) {
 				stack := bed.Stack(s.stack)
 				switch {
 				case s.roles == nil:
-					must(t, stack.Delete())
+					expect.NoError(t, stack.Delete())
 				case s.fails:
-					refused(t, stack.Deploy(declare(token, true, s.roles...), nil), "failed on purpose")
+					expect.Error(t, stack.Deploy(declare(token, true, s.roles...), nil), "failed on purpose")
 				default:
-					must(t, stack.Deploy(declare(token, false, s.roles...), nil))
+					expect.NoError(t, stack.Deploy(declare(token, false, s.roles...), nil))
 				}
 				claims := -1
 				if r, ok := bed.IAM.Role(webRole); ok {
 					claims = len(r.Tags)
 				}
-				equal(t, fmt.Sprint("claims after step ", i), claims, s.claims)
-				equal(t, "abandoned resources", len(stack.Abandoned), 0)
+				expect.Equal(t, fmt.Sprint("claims after step ", i), claims, s.claims)
+				expect.Equal(t, "abandoned resources", len(stack.Abandoned), 0)
 			}
 		})
 	}
@@ -108,7 +109,7 @@ func TestRelease(t *testing.T) {
 	// Deployed stacks hold this tag, so its key can never change.
 	claimed("the tag", func(t *testing.T, bed *testbed.Virtual) {
 		r, _ := bed.IAM.Role(webRole)
-		same(t, "keys", slices.Collect(maps.Keys(r.Tags)), "ensure-slr:claim:5d06e8624f5b60dbf2373c3bb1a10129")
+		expect.Same(t, "keys", slices.Collect(maps.Keys(r.Tags)), "ensure-slr:claim:5d06e8624f5b60dbf2373c3bb1a10129")
 	})
 
 	claimed("in use, then a retry", func(t *testing.T, bed *testbed.Virtual) {
@@ -116,7 +117,7 @@ func TestRelease(t *testing.T) {
 		failed(t, bed.Send(admin, remove(webRole, props)), "group-1, group-2 in us-east-1", "retry")
 		bed.IAM.Use(webRole)
 		succeeded(t, bed.Send(admin, remove(webRole, props)))
-		same(t, "roles", bed.IAM.Names())
+		expect.Same(t, "roles", bed.IAM.Names())
 	})
 
 	claimed("a first 404 is not success", func(t *testing.T, bed *testbed.Virtual) {
@@ -128,7 +129,7 @@ func TestRelease(t *testing.T) {
 	claimed("the task is never visible", func(t *testing.T, bed *testbed.Virtual) {
 		bed.IAM.Lag = time.Hour
 		succeeded(t, bed.Send(admin, remove(webRole, props)))
-		same(t, "roles", bed.IAM.Names())
+		expect.Same(t, "roles", bed.IAM.Names())
 	})
 
 	claimed("the task never ends", func(t *testing.T, bed *testbed.Virtual) {
@@ -144,13 +145,13 @@ func TestRelease(t *testing.T) {
 	claimed("deleted and made anew by somebody else", func(t *testing.T, bed *testbed.Virtual) {
 		bed.IAM.Add("/aws-service-role/"+scaling+"/", webRole, time.Hour)
 		succeeded(t, bed.Send(admin, remove(webRole, props)))
-		same(t, "roles", bed.IAM.Names(), webRole)
+		expect.Same(t, "roles", bed.IAM.Names(), webRole)
 	})
 
 	claimed("the Create was never answered", func(t *testing.T, bed *testbed.Virtual) {
 		bed.IAM.TakeActions()
 		succeeded(t, bed.Send(admin, remove("app-Role-1ABCDEF", props)))
-		same(t, "calls", bed.IAM.TakeActions())
+		expect.Same(t, "calls", bed.IAM.TakeActions())
 	})
 }
 
@@ -179,8 +180,8 @@ func TestClaimsRace(t *testing.T) {
 
 		together(func(s *fakecfn.Stack) error { return s.Deploy(source, nil) })
 		r, _ := bed.IAM.Role(webRole)
-		equal(t, "claims", len(r.Tags), 2)
+		expect.Equal(t, "claims", len(r.Tags), 2)
 		together((*fakecfn.Stack).Delete)
-		same(t, "roles", bed.IAM.Names())
+		expect.Same(t, "roles", bed.IAM.Names())
 	})
 }

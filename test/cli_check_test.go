@@ -12,6 +12,7 @@ import (
 	"github.com/aws/aws-cdk-go/awscdk/v2/awsiam"
 
 	"github.com/ensureslr/ensure-slr/internal/testbed"
+	"github.com/ensureslr/ensure-slr/internal/testbed/expect"
 )
 
 const bareCluster = "Resources:\n  Cluster:\n    Type: AWS::ECS::Cluster\n"
@@ -24,7 +25,7 @@ func checkInput(t *testing.T, status int, source string, flags ...string) printe
 }
 
 func TestOwnTemplatesCheckClean(t *testing.T) {
-	contains(t, offline(t, 0, "check", "template.yaml", "stackset.yaml", "examples/cloudformation", "examples/sam").out, "0 findings in 4 templates")
+	expect.Contains(t, offline(t, 0, "check", "template.yaml", "stackset.yaml", "examples/cloudformation", "examples/sam").out, "0 findings in 4 templates")
 }
 
 func TestCheckSnippetWorks(t *testing.T) {
@@ -41,15 +42,15 @@ func TestCheckSnippetWorks(t *testing.T) {
 	virtual(t, "deploy", func(t *testing.T, bed *testbed.Virtual) {
 		bed.Needs = needs{"AWS::ECS::Cluster": {ecsRole}, "AWS::KMS::Key": {webRole}}
 		withProvider(t, bed.Bed, "template.yaml", nil)
-		same(t, "roles", deployTwice(t, bed.Bed, []byte(source)), webRole, ecsRole)
+		expect.Same(t, "roles", deployTwice(t, bed.Bed, []byte(source)), webRole, ecsRole)
 	})
 }
 
 func TestCheckJSON(t *testing.T) {
-	contains(t, strings.Join(squeeze(checkInput(t, 1, bareCluster, "--json").out), ""), `{"templates": [{"file": "-",`+
+	expect.Contains(t, strings.Join(squeeze(checkInput(t, 1, bareCluster, "--json").out), ""), `{"templates": [{"file": "-",`+
 		`"needs": [{"service": "ecs.amazonaws.com","level": "required","resources": ["Cluster"],"declared": false}],`+
 		`"findings": [{"rule": "undeclared-role","resource": "Cluster","line": 2,"message": "`)
-	contains(t, checkInput(t, 0, bareCluster, "--json", "--ignore", "undeclared-role").out, `"findings": []`)
+	expect.Contains(t, checkInput(t, 0, bareCluster, "--json", "--ignore", "undeclared-role").out, `"findings": []`)
 }
 
 func TestCheckSARIF(t *testing.T) {
@@ -70,7 +71,7 @@ func TestCheckSARIF(t *testing.T) {
 	cmd := command(t, nowhere, "", "check", "--format", "sarif", ".")
 	cmd.Dir = t.TempDir()
 	write(t, cmd.Dir, "my stacks/app.yaml", bareCluster)
-	equal(t, "log", fmt.Sprint(decode[log](t, exits(t, 1, cmd).out)), "{2.1.0 [{[{undeclared-role error [{{{my%20stacks/app.yaml} {2}}}]}]}]}")
+	expect.Equal(t, "log", fmt.Sprint(decode[log](t, exits(t, 1, cmd).out)), "{2.1.0 [{[{undeclared-role error [{{{my%20stacks/app.yaml} {2}}}]}]}]}")
 }
 
 func TestCheckAFolder(t *testing.T) {
@@ -82,15 +83,15 @@ func TestCheckAFolder(t *testing.T) {
 	write(t, dir, "node_modules/theirs.yaml", bareCluster)
 
 	got := offline(t, 2, "check", dir)
-	contains(t, got.out, "app.template:2: undeclared-role: Cluster", "1 finding in 1 template")
-	contains(t, got.err, "broken.yaml:4: ")
-	equal(t, "errors", strings.Count(got.err, "\n"), 1)
+	expect.Contains(t, got.out, "app.template:2: undeclared-role: Cluster", "1 finding in 1 template")
+	expect.Contains(t, got.err, "broken.yaml:4: ")
+	expect.Equal(t, "errors", strings.Count(got.err, "\n"), 1)
 }
 
 func TestCheckKeepsTextAsText(t *testing.T) {
 	got := checkInput(t, 1, `{"Resources": {"A\u001b[2J\n::error::B": {"Type": "AWS::ECS::Cluster"}}}`)
-	contains(t, got.out, `A\x1b[2J\n::error::B`)
-	lacks(t, got.out, "\x1b", "\n::error")
+	expect.Contains(t, got.out, `A\x1b[2J\n::error::B`)
+	expect.Lacks(t, got.out, "\x1b", "\n::error")
 }
 
 func TestCheckAnAssembly(t *testing.T) {
@@ -119,5 +120,5 @@ func TestCheckAnAssembly(t *testing.T) {
 			found = append(found, filepath.Base(template.File)+" "+finding.Rule)
 		}
 	}
-	same(t, "findings", found, "B.template.json duplicate-role-name", "C.template.json undeclared-role")
+	expect.Same(t, "findings", found, "B.template.json duplicate-role-name", "C.template.json undeclared-role")
 }

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/ensureslr/ensure-slr/internal/testbed"
+	"github.com/ensureslr/ensure-slr/internal/testbed/expect"
 	"github.com/ensureslr/ensure-slr/internal/testbed/fakeiam"
 )
 
@@ -20,7 +21,7 @@ type printed struct{ out, err string }
 func command(t *testing.T, endpoint, accessKey string, args ...string) *exec.Cmd {
 	t.Helper()
 	binary, err := slr()
-	must(t, err)
+	expect.NoError(t, err)
 	cmd := exec.CommandContext(t.Context(), binary, args...)
 	cmd.Dir, cmd.Env = testbed.Root(), testbed.Env(endpoint, "us-east-1", accessKey)
 	return cmd
@@ -59,7 +60,7 @@ func squeeze(table string) []string {
 
 func decode[T any](t *testing.T, text string) (value T) {
 	t.Helper()
-	must(t, json.Unmarshal([]byte(text), &value))
+	expect.NoError(t, json.Unmarshal([]byte(text), &value))
 	return value
 }
 
@@ -80,31 +81,31 @@ func TestUnusableArguments(t *testing.T) {
 		"check lambda":                "no template in this folder",
 		"check go.mod":                "go.mod",
 	} {
-		contains(t, offline(t, 2, strings.Fields(args)...).err, want)
+		expect.Contains(t, offline(t, 2, strings.Fields(args)...).err, want)
 	}
 }
 
 func TestHelpAndCompletion(t *testing.T) {
 	for _, name := range []string{"ensure", "check", "list", "policy"} {
-		contains(t, offline(t, 0, name, "--help").out, "Examples:\n  slr "+name)
+		expect.Contains(t, offline(t, 0, name, "--help").out, "Examples:\n  slr "+name)
 	}
-	contains(t, offline(t, 0, "completion", "bash").out, "__start_slr")
-	contains(t, offline(t, 0, "__complete", "ensure", "ecs.am").out, ecs+"\t"+ecsRole)
+	expect.Contains(t, offline(t, 0, "completion", "bash").out, "__start_slr")
+	expect.Contains(t, offline(t, 0, "__complete", "ensure", "ecs.am").out, ecs+"\t"+ecsRole)
 }
 
 func TestListCommand(t *testing.T) {
-	contains(t, strings.Join(squeeze(offline(t, 0, "list", "ForECS").out), "\n"), ecs+" "+ecsRole+" refused recorded")
+	expect.Contains(t, strings.Join(squeeze(offline(t, 0, "list", "ForECS").out), "\n"), ecs+" "+ecsRole+" refused recorded")
 	type listing struct {
 		Roles []struct{ Service, Name string }
 	}
-	equal(t, "rows", len(decode[listing](t, offline(t, 0, "list", "--json").out).Roles), len(wholeCatalogue()))
-	equal(t, "no match", strings.Join(squeeze(offline(t, 0, "list", "--json", "zzz").out), ""), `{"roles": []}`)
+	expect.Equal(t, "rows", len(decode[listing](t, offline(t, 0, "list", "--json").out).Roles), len(wholeCatalogue()))
+	expect.Equal(t, "no match", strings.Join(squeeze(offline(t, 0, "list", "--json", "zzz").out), ""), `{"roles": []}`)
 }
 
 func TestPolicyCommandIsEnough(t *testing.T) {
 	bed := newAccount(t)
-	must(t, bed.IAM.PutPolicy("deployer", "slr", []byte(offline(t, 0, "policy", "ECS").out)))
+	expect.NoError(t, bed.IAM.PutPolicy("deployer", "slr", []byte(offline(t, 0, "policy", "ECS").out)))
 	got := exits(t, 1, command(t, bed.URL, "deployer", "ensure", "ecs", "spot"))
-	contains(t, squeeze(got.out)[1], "failed "+spot, "no identity-based policy")
-	same(t, "roles", bed.IAM.Names(), ecsRole)
+	expect.Contains(t, squeeze(got.out)[1], "failed "+spot, "no identity-based policy")
+	expect.Same(t, "roles", bed.IAM.Names(), ecsRole)
 }

@@ -16,6 +16,7 @@ import (
 
 	"github.com/ensureslr/ensure-slr/cdk"
 	"github.com/ensureslr/ensure-slr/internal/testbed"
+	"github.com/ensureslr/ensure-slr/internal/testbed/expect"
 )
 
 // No test that synthesizes is parallel: a process has one jsii kernel, and it has no lock.
@@ -33,7 +34,7 @@ func synthesize(t *testing.T, build func(awscdk.Stack)) []byte {
 func templateIn(t *testing.T, assembly, stack string) []byte {
 	t.Helper()
 	source, err := os.ReadFile(filepath.Join(assembly, stack+".template.json"))
-	must(t, err)
+	expect.NoError(t, err)
 	return source
 }
 
@@ -64,11 +65,11 @@ func TestConstructDeploysTwice(t *testing.T) {
 		account.Partition = partition
 		bed := newRegion(t, account, region)
 		bed.Needs = map[string][]string{"AWS::KMS::Key": {scalingRole}}
-		same(t, "roles", deployTwice(t, bed, source), scalingRole)
+		expect.Same(t, "roles", deployTwice(t, bed, source), scalingRole)
 
-		must(t, bed.Stack("third").Deploy(source, nil))
+		expect.NoError(t, bed.Stack("third").Deploy(source, nil))
 		r, _ := account.Role(scalingRole)
-		same(t, "attributes", strings.Fields(bed.Stack("third").Outputs["All"]), r.Name, account.ARN(r.Path, r.Name), account.ARN("/", r.Name), r.ID)
+		expect.Same(t, "attributes", strings.Fields(bed.Stack("third").Outputs["All"]), r.Name, account.ARN(r.Path, r.Name), account.ARN("/", r.Name), r.ID)
 	}
 }
 
@@ -87,13 +88,13 @@ func TestTokensAsInputs(t *testing.T) {
 	})
 	virtual(t, "deploy", func(t *testing.T, bed *testbed.Virtual) {
 		given := parameters{"Service": scaling, "Suffix": "web", "Text": "old", "Wait": "600", "Services": ecs + "," + spot}
-		must(t, bed.Stack("app").Deploy(source, given))
+		expect.NoError(t, bed.Stack("app").Deploy(source, given))
 		given["Text"] = "new"
-		must(t, bed.Stack("app").Deploy(source, given))
+		expect.NoError(t, bed.Stack("app").Deploy(source, given))
 		r, _ := bed.IAM.Role(webRole)
-		equal(t, "description", r.Description, "new")
-		must(t, bed.Stack("app").Delete())
-		same(t, "roles", bed.IAM.Names(), spotRole, ecsRole)
+		expect.Equal(t, "description", r.Description, "new")
+		expect.NoError(t, bed.Stack("app").Delete())
+		expect.Same(t, "roles", bed.IAM.Names(), spotRole, ecsRole)
 	})
 }
 
@@ -103,8 +104,8 @@ func TestConstructEnsuresTheWholeCatalogue(t *testing.T) {
 	})
 	virtual(t, "throttled", func(t *testing.T, bed *testbed.Virtual) {
 		bed.IAM.RateLimit = 5
-		must(t, bed.Stack("app").Deploy(source, nil))
-		equal(t, "roles", len(bed.IAM.Names()), len(wholeCatalogue()))
+		expect.NoError(t, bed.Stack("app").Deploy(source, nil))
+		expect.Equal(t, "roles", len(bed.IAM.Names()), len(wholeCatalogue()))
 	})
 }
 
@@ -128,12 +129,12 @@ func TestConstructDeletesInTheCleanUp(t *testing.T) {
 		virtual(t, name, func(t *testing.T, bed *testbed.Virtual) {
 			bed.IAM.Lag, bed.IAM.Deletion = 2*time.Second, 10*time.Second
 			stack := bed.Stack("app")
-			must(t, stack.Deploy(first, nil))
-			must(t, stack.Deploy(renamed, nil))
-			same(t, "roles after a rename", bed.IAM.Names(), webRole, ecsRole)
-			must(t, stack.Deploy(removed, nil))
-			equal(t, "abandoned", fmt.Sprint(stack.Abandoned), "[]")
-			same(t, "roles after removal", bed.IAM.Names(), ecsRole)
+			expect.NoError(t, stack.Deploy(first, nil))
+			expect.NoError(t, stack.Deploy(renamed, nil))
+			expect.Same(t, "roles after a rename", bed.IAM.Names(), webRole, ecsRole)
+			expect.NoError(t, stack.Deploy(removed, nil))
+			expect.Equal(t, "abandoned", fmt.Sprint(stack.Abandoned), "[]")
+			expect.Same(t, "roles after removal", bed.IAM.Names(), ecsRole)
 		})
 	}
 }
@@ -148,11 +149,11 @@ func TestMoveToASharedProviderAndBack(t *testing.T) {
 		withProvider(t, bed.Bed, "template.yaml", nil)
 		stack := bed.Stack("app")
 		for i, source := range [][]byte{own, shared, own} {
-			must(t, stack.Deploy(source, nil))
-			equal(t, "resources", len(stack.Resources), []int{4, 1, 4}[i])
-			equal(t, "abandoned", fmt.Sprint(stack.Abandoned), "[]")
+			expect.NoError(t, stack.Deploy(source, nil))
+			expect.Equal(t, "resources", len(stack.Resources), []int{4, 1, 4}[i])
+			expect.Equal(t, "abandoned", fmt.Sprint(stack.Abandoned), "[]")
 		}
-		same(t, "roles", bed.IAM.Names(), ecsRole)
+		expect.Same(t, "roles", bed.IAM.Names(), ecsRole)
 	})
 }
 
@@ -167,9 +168,9 @@ func TestImportRoleNamesATokenARN(t *testing.T) {
 		for depth := range 9 {
 			arn := bed.IAM.ARN("/"+strings.Repeat("team/", depth), "app")
 			stack := bed.Stack(fmt.Sprint("app", depth))
-			must(t, stack.Deploy(source, parameters{"Arn": arn}))
-			equal(t, "name", stack.Outputs["Name"], "app")
-			equal(t, "ARN", stack.Outputs["Whole"], arn)
+			expect.NoError(t, stack.Deploy(source, parameters{"Arn": arn}))
+			expect.Equal(t, "name", stack.Outputs["Name"], "app")
+			expect.Equal(t, "ARN", stack.Outputs["Whole"], arn)
 		}
 	})
 }

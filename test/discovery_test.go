@@ -18,6 +18,7 @@ import (
 	"github.com/aws/jsii-runtime-go"
 
 	"github.com/ensureslr/ensure-slr/cdk"
+	"github.com/ensureslr/ensure-slr/internal/testbed/expect"
 )
 
 // needs is this test's own record of the roles that each type of resource needs.
@@ -84,14 +85,14 @@ func TestOneLineMakesTheFirstDeployWork(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			bed := newAccount(t)
 			bed.Needs = scenario.needs
-			refused(t, bed.Stack("without").Deploy(synthesize(t, scenario.build), nil), "unable to assume the service linked role")
+			expect.Error(t, bed.Stack("without").Deploy(synthesize(t, scenario.build), nil), "unable to assume the service linked role")
 
 			source := synthesize(t, func(stack awscdk.Stack) {
 				cdk.EnsureServiceLinkedRoles(awscdk.App_Of(stack), nil)
 				cdk.CheckRoles(awscdk.App_Of(stack))
 				scenario.build(stack)
 			})
-			same(t, "roles", deployTwice(t, bed, source), rolesOf(scenario.needs)...)
+			expect.Same(t, "roles", deployTwice(t, bed, source), rolesOf(scenario.needs)...)
 		})
 	}
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/ensureslr/ensure-slr/internal/check"
 	"github.com/ensureslr/ensure-slr/internal/role"
 	"github.com/ensureslr/ensure-slr/internal/testbed"
+	"github.com/ensureslr/ensure-slr/internal/testbed/expect"
 )
 
 // codeBlocks returns a page's fenced blocks in one language.
@@ -30,7 +31,7 @@ func codeBlocks(t *testing.T, page, language string) []string {
 func pages(t *testing.T) []string {
 	t.Helper()
 	docs, err := fs.Glob(os.DirFS(testbed.Root()), "docs/*.md")
-	must(t, err)
+	expect.NoError(t, err)
 	return append(docs, "README.md")
 }
 
@@ -52,7 +53,7 @@ func TestDocsTemplatesDeploy(t *testing.T) {
 			virtual(t, page, func(t *testing.T, bed *testbed.Virtual) {
 				bed.Needs = needs{"AWS::ECS::Cluster": {ecsRole}}
 				withProvider(t, bed.Bed, "template.yaml", nil)
-				equal(t, "makes a role", len(deployTwice(t, bed.Bed, []byte(block))) > 0, true)
+				expect.Equal(t, "makes a role", len(deployTwice(t, bed.Bed, []byte(block))) > 0, true)
 			})
 		}
 	}
@@ -62,15 +63,15 @@ func TestDocsShowRealOutput(t *testing.T) {
 	templates := codeBlocks(t, "docs/cli.md", "yaml")
 	cmd := command(t, nowhere, "", "check", "app.yaml")
 	cmd.Dir = filepath.Dir(write(t, t.TempDir(), "app.yaml", templates[0]))
-	same(t, "the report", codeBlocks(t, "docs/cli.md", "text"), exits(t, 1, cmd).out)
+	expect.Same(t, "the report", codeBlocks(t, "docs/cli.md", "text"), exits(t, 1, cmd).out)
 	checkInput(t, 0, templates[1])
 	for _, rule := range check.RuleNames() {
-		contains(t, string(file(t, "docs/cli.md")), "| `"+rule+"` |")
+		expect.Contains(t, string(file(t, "docs/cli.md")), "| `"+rule+"` |")
 	}
 
 	policy := func(text string) string { return fmt.Sprint(decode[role.Policy](t, text)) }
-	equal(t, "the policy", policy(codeBlocks(t, "docs/permissions.md", "json")[0]), policy(offline(t, 0, "policy", "ecs").out))
-	equal(t, "the bucket policy is JSON", json.Valid([]byte(codeBlocks(t, "docs/stacksets.md", "json")[0])), true)
+	expect.Equal(t, "the policy", policy(codeBlocks(t, "docs/permissions.md", "json")[0]), policy(offline(t, 0, "policy", "ecs").out))
+	expect.Equal(t, "the bucket policy is JSON", json.Valid([]byte(codeBlocks(t, "docs/stacksets.md", "json")[0])), true)
 }
 
 func TestDocsLinksLeadSomewhere(t *testing.T) {
@@ -79,7 +80,7 @@ func TestDocsLinksLeadSomewhere(t *testing.T) {
 		for _, m := range link.FindAllStringSubmatch(string(file(t, page)), -1) {
 			target := filepath.Join(filepath.Dir(page), cmp.Or(m[1], filepath.Base(page)))
 			_, err := os.Stat(filepath.Join(testbed.Root(), target))
-			must(t, err)
+			expect.NoError(t, err)
 			if m[2] != "" && !slices.ContainsFunc(heading.FindAllSubmatch(file(t, target), -1), func(h [][]byte) bool {
 				return strings.NewReplacer(" ", "-", ":", "").Replace(strings.ToLower(string(h[1]))) == m[2]
 			}) {

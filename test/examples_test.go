@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/ensureslr/ensure-slr/internal/testbed"
+	"github.com/ensureslr/ensure-slr/internal/testbed/expect"
 )
 
 func TestExampleApps(t *testing.T) {
@@ -18,11 +19,11 @@ func TestExampleApps(t *testing.T) {
 		t.Run(dir, func(t *testing.T) {
 			dir := filepath.Join(testbed.Root(), dir)
 			assembly, _ := synthApp(t, buildApp(t, dir, nil), dir, nil)
-			contains(t, offline(t, 0, "check", assembly).out, "0 findings in 1 template")
+			expect.Contains(t, offline(t, 0, "check", assembly).out, "0 findings in 1 template")
 
 			bed := newAccount(t)
 			bed.Needs = example.needs
-			same(t, "roles", deployTwice(t, bed, templateIn(t, assembly, example.stack)), rolesOf(example.needs)...)
+			expect.Same(t, "roles", deployTwice(t, bed, templateIn(t, assembly, example.stack)), rolesOf(example.needs)...)
 		})
 	}
 }

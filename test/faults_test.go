@@ -12,6 +12,7 @@ import (
 
 	"github.com/ensureslr/ensure-slr/internal/ensure"
 	"github.com/ensureslr/ensure-slr/internal/testbed"
+	"github.com/ensureslr/ensure-slr/internal/testbed/expect"
 	"github.com/ensureslr/ensure-slr/internal/testbed/fakecfn"
 	"github.com/ensureslr/ensure-slr/internal/testbed/fakeiam"
 	"github.com/ensureslr/ensure-slr/internal/testbed/wire"
@@ -182,7 +183,7 @@ func TestFaults(t *testing.T) {
 			x := bed.Send(fn, create(props))
 			if tc.reason == nil {
 				succeeded(t, x)
-				same(t, "roles", bed.IAM.Names(), ecsRole)
+				expect.Same(t, "roles", bed.IAM.Names(), ecsRole)
 			} else {
 				failed(t, x, tc.reason...)
 			}
@@ -192,7 +193,7 @@ func TestFaults(t *testing.T) {
 
 			bed.IAM.TakeActions()
 			succeeded(t, bed.Send(fn, remove(x.Answer.PhysicalID, props)))
-			same(t, "calls of the Delete", bed.IAM.TakeActions())
+			expect.Same(t, "calls of the Delete", bed.IAM.TakeActions())
 		})
 	}
 }
@@ -201,7 +202,7 @@ func TestDeniedReadIsNotAbsence(t *testing.T) {
 	virtual(t, "no create follows", func(t *testing.T, bed *testbed.Virtual) {
 		bed.IAM.Deny = deny(getRole, bySCP)
 		failed(t, bed.Send(admin, create(ecsProps)), "iam:GetRole was denied")
-		same(t, "roles", bed.IAM.Names())
+		expect.Same(t, "roles", bed.IAM.Names())
 	})
 }
 
@@ -210,7 +211,7 @@ func TestSignatureStaysSecret(t *testing.T) {
 		virtual(t, string(fault), func(t *testing.T, bed *testbed.Virtual) {
 			bed.Fault = times(forever, fault)
 			x := bed.Send(admin, create(ecsProps))
-			refused(t, x.Err, "delivering the answer")
+			expect.Error(t, x.Err, "delivering the answer")
 			if all := bed.Log() + x.Err.Error(); strings.Contains(all, fakecfn.Signature[:8]) {
 				t.Errorf("the signature leaked:\n%s", all)
 			}
@@ -234,6 +235,6 @@ func TestDuplicateEventGetsTheSameAnswer(t *testing.T) {
 				t.Errorf("first %+v (%v), second %+v (%v)", first.Answer, first.Err, second.Answer, second.Err)
 			}
 		}
-		same(t, "roles", bed.IAM.Names(), ecsRole)
+		expect.Same(t, "roles", bed.IAM.Names(), ecsRole)
 	})
 }

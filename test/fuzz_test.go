@@ -6,6 +6,7 @@ import (
 	"testing/synctest"
 
 	"github.com/ensureslr/ensure-slr/internal/testbed"
+	"github.com/ensureslr/ensure-slr/internal/testbed/expect"
 	"github.com/ensureslr/ensure-slr/internal/testbed/fakeiam"
 )
 
@@ -32,7 +33,7 @@ func FuzzEvent(f *testing.F) {
 			e.RequestType = requestType
 
 			x := bed.Send(admin, e)
-			must(t, x.Err)
+			expect.NoError(t, x.Err)
 			if _, exists := bed.IAM.Role(x.Answer.Data["RoleName"]); exists != (x.Answer.Data != nil) {
 				t.Errorf("answer %+v, but the roles are %v", x.Answer, bed.IAM.Names())
 			}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/ensureslr/ensure-slr/internal/role"
 	"github.com/ensureslr/ensure-slr/internal/testbed"
+	"github.com/ensureslr/ensure-slr/internal/testbed/expect"
 	"github.com/ensureslr/ensure-slr/internal/testbed/fakecfn"
 	"github.com/ensureslr/ensure-slr/internal/testbed/fakeiam"
 	"github.com/ensureslr/ensure-slr/internal/testbed/wire"
@@ -25,7 +26,7 @@ func TestHistories(t *testing.T) {
 	defaults := map[string]string{"rapid.seed": "1", "rapid.checks": "1000"}
 	flag.Visit(func(f *flag.Flag) { delete(defaults, f.Name) })
 	for name, value := range defaults {
-		must(t, flag.Set(name, value))
+		expect.NoError(t, flag.Set(name, value))
 	}
 
 	seen := map[string]int{}

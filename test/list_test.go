@@ -9,6 +9,7 @@ import (
 
 	"github.com/ensureslr/ensure-slr/internal/role"
 	"github.com/ensureslr/ensure-slr/internal/testbed"
+	"github.com/ensureslr/ensure-slr/internal/testbed/expect"
 )
 
 func listOf(services ...string) string {
@@ -29,25 +30,25 @@ func TestList(t *testing.T) {
 		props := listOf(" "+ecs+" ", "", spot, ecs)
 		x := bed.Send(admin, create(props))
 		id := succeeded(t, x).PhysicalID
-		equal(t, "wait", x.Took, time.Minute)
-		equal(t, "physical ID", id, "ServiceLinkedRoles")
-		equal(t, "attributes", len(x.Answer.Data), 0)
-		equal(t, "calls", len(bed.IAM.TakeActions()), 6)
+		expect.Equal(t, "wait", x.Took, time.Minute)
+		expect.Equal(t, "physical ID", id, "ServiceLinkedRoles")
+		expect.Equal(t, "attributes", len(x.Answer.Data), 0)
+		expect.Equal(t, "calls", len(bed.IAM.TakeActions()), 6)
 
-		equal(t, "physical ID", succeeded(t, bed.Send(admin, update(id, props, listOf(scaling)))).PhysicalID, id)
+		expect.Equal(t, "physical ID", succeeded(t, bed.Send(admin, update(id, props, listOf(scaling)))).PhysicalID, id)
 		succeeded(t, bed.Send(admin, remove(id, listOf(scaling))))
-		same(t, "roles", bed.IAM.Names(), scalingRole, spotRole, ecsRole)
+		expect.Same(t, "roles", bed.IAM.Names(), scalingRole, spotRole, ecsRole)
 	})
 
 	virtual(t, "only blanks", func(t *testing.T, bed *testbed.Virtual) {
 		succeeded(t, bed.Send(admin, create(listOf(""))))
-		same(t, "calls", bed.IAM.TakeActions())
+		expect.Same(t, "calls", bed.IAM.TakeActions())
 	})
 
 	virtual(t, "some fail", func(t *testing.T, bed *testbed.Virtual) {
 		failed(t, bed.Send(admin, create(listOf("apigateway.amazonaws.com", ecs, "a b", spot))),
 			"2 of 4 roles failed (apigateway.amazonaws.com, a b)", "ops.apigateway.amazonaws.com", `contains " "`)
-		same(t, "roles", bed.IAM.Names(), spotRole, ecsRole)
+		expect.Same(t, "roles", bed.IAM.Names(), spotRole, ecsRole)
 	})
 
 	virtual(t, "denials share one grace period", func(t *testing.T, bed *testbed.Virtual) {
@@ -66,7 +67,7 @@ func TestList(t *testing.T) {
 			bed.IAM.RateLimit, bed.IAM.Lag = 5, 4*time.Second
 			services := slices.Concat(wholeCatalogue(), bed.IAM.Invent(n-len(wholeCatalogue())))
 			succeeded(t, bed.Send(admin, create(listOf(services...))))
-			equal(t, "roles", len(bed.IAM.Names()), n)
+			expect.Equal(t, "roles", len(bed.IAM.Names()), n)
 		})
 	}
 
@@ -75,11 +76,11 @@ func TestList(t *testing.T) {
 			bed.IAM.AddOld(service)
 		}
 		succeeded(t, bed.Send(admin, create(listOf(wholeCatalogue()...))))
-		equal(t, "calls", len(bed.IAM.TakeActions()), len(wholeCatalogue()))
+		expect.Equal(t, "calls", len(bed.IAM.TakeActions()), len(wholeCatalogue()))
 	})
 
 	virtual(t, "over the limit", func(t *testing.T, bed *testbed.Virtual) {
 		failed(t, bed.Send(admin, create(listOf(bed.IAM.Invent(301)...))), "301 principals", "at most 300")
-		same(t, "calls", bed.IAM.TakeActions())
+		expect.Same(t, "calls", bed.IAM.TakeActions())
 	})
 }

@@ -6,8 +6,6 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
-	"slices"
-	"strings"
 	"sync"
 	"testing"
 	"testing/synctest"
@@ -16,6 +14,7 @@ import (
 	"github.com/aws/jsii-runtime-go"
 
 	"github.com/ensureslr/ensure-slr/internal/testbed"
+	"github.com/ensureslr/ensure-slr/internal/testbed/expect"
 	"github.com/ensureslr/ensure-slr/internal/testbed/fakecfn"
 	"github.com/ensureslr/ensure-slr/internal/testbed/fakeiam"
 )
@@ -75,7 +74,7 @@ func lapsingAccount() *fakeiam.Account {
 func newRegion(t *testing.T, account *fakeiam.Account, region string) *testbed.Bed {
 	t.Helper()
 	binary, err := function()
-	must(t, err)
+	expect.NoError(t, err)
 	return serve(t, account, region, binary)
 }
 
@@ -123,62 +122,15 @@ func failed(t *testing.T, x fakecfn.Exchange, reason ...string) fakecfn.Answer {
 	if x.Err != nil || x.Answer.Status != "FAILED" {
 		t.Fatalf("%s: want FAILED, got %+v (%v)", x.Event.RequestType, x.Answer, x.Err)
 	}
-	contains(t, x.Answer.Reason, reason...)
+	expect.Contains(t, x.Answer.Reason, reason...)
 	return x.Answer
-}
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func refused(t *testing.T, err error, parts ...string) {
-	t.Helper()
-	if err == nil {
-		t.Fatalf("no error, want one with %q", parts)
-	}
-	contains(t, err.Error(), parts...)
-}
-
-func contains(t *testing.T, text string, parts ...string) {
-	t.Helper()
-	for _, part := range parts {
-		if !strings.Contains(text, part) {
-			t.Errorf("%q is not in:\n%s", part, text)
-		}
-	}
-}
-
-func lacks(t *testing.T, text string, parts ...string) {
-	t.Helper()
-	for _, part := range parts {
-		if strings.Contains(text, part) {
-			t.Errorf("%q is in:\n%s", part, text)
-		}
-	}
-}
-
-func equal[T comparable](t *testing.T, what string, got, want T) {
-	t.Helper()
-	if got != want {
-		t.Errorf("%s = %v, want %v", what, got, want)
-	}
-}
-
-func same(t *testing.T, what string, got []string, want ...string) {
-	t.Helper()
-	if !slices.Equal(got, want) {
-		t.Errorf("%s = %q, want %q", what, got, want)
-	}
 }
 
 // file reads a file of the checkout.
 func file(t *testing.T, path string) []byte {
 	t.Helper()
 	data, err := os.ReadFile(filepath.Join(testbed.Root(), path))
-	must(t, err)
+	expect.NoError(t, err)
 	return data
 }
 
@@ -186,7 +138,7 @@ func file(t *testing.T, path string) []byte {
 func write(t *testing.T, dir, name, content string) string {
 	t.Helper()
 	path := filepath.Join(dir, name)
-	must(t, os.MkdirAll(filepath.Dir(path), 0o755))
-	must(t, os.WriteFile(path, []byte(content), 0o644))
+	expect.NoError(t, os.MkdirAll(filepath.Dir(path), 0o755))
+	expect.NoError(t, os.WriteFile(path, []byte(content), 0o644))
 	return path
 }

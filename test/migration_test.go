@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/ensureslr/ensure-slr/internal/testbed"
+	"github.com/ensureslr/ensure-slr/internal/testbed/expect"
 )
 
 // The templates are the ones that the guide shows.
@@ -14,22 +15,22 @@ func TestMigrationFromTheNativeResource(t *testing.T) {
 	virtual(t, "retain, deploy, swap", func(t *testing.T, bed *testbed.Virtual) {
 		withProvider(t, bed.Bed, "template.yaml", nil)
 		stack := bed.Stack("app")
-		must(t, stack.Deploy(native, nil))
-		refused(t, bed.Stack("second").Deploy(native, nil), "has been taken")
+		expect.NoError(t, stack.Deploy(native, nil))
+		expect.Error(t, bed.Stack("second").Deploy(native, nil), "has been taken")
 		before, _ := bed.IAM.Role(ecsRole)
-		equal(t, "Ref before", stack.Outputs["RoleName"], ecsRole)
+		expect.Equal(t, "Ref before", stack.Outputs["RoleName"], ecsRole)
 
-		must(t, stack.Deploy(retained, nil))
-		must(t, stack.Deploy(swapped, nil))
+		expect.NoError(t, stack.Deploy(retained, nil))
+		expect.NoError(t, stack.Deploy(swapped, nil))
 		after, _ := bed.IAM.Role(ecsRole)
-		equal(t, "the role's ID", after.ID, before.ID)
-		equal(t, "Ref after", stack.Outputs["RoleName"], ecsRole)
-		must(t, bed.Stack("second").Deploy(swapped, nil))
+		expect.Equal(t, "the role's ID", after.ID, before.ID)
+		expect.Equal(t, "Ref after", stack.Outputs["RoleName"], ecsRole)
+		expect.NoError(t, bed.Stack("second").Deploy(swapped, nil))
 	})
 	virtual(t, "a swap alone loses the role", func(t *testing.T, bed *testbed.Virtual) {
 		withProvider(t, bed.Bed, "template.yaml", nil)
-		must(t, bed.Stack("app").Deploy(native, nil))
-		must(t, bed.Stack("app").Deploy(swapped, nil))
-		same(t, "roles", bed.IAM.Names())
+		expect.NoError(t, bed.Stack("app").Deploy(native, nil))
+		expect.NoError(t, bed.Stack("app").Deploy(swapped, nil))
+		expect.Same(t, "roles", bed.IAM.Names())
 	})
 }

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/mod/zip"
 
 	"github.com/ensureslr/ensure-slr/internal/testbed"
+	"github.com/ensureslr/ensure-slr/internal/testbed/expect"
 )
 
 // publish offers this module as v0.0.1 on a file proxy, and as v0.0.2 at a git
@@ -19,7 +20,7 @@ func publish(t *testing.T) (fromProxy, fromGit []string) {
 	t.Helper()
 	source, proxy := copyOfSource(t), t.TempDir()
 	var archive bytes.Buffer
-	must(t, zip.CreateFromDir(&archive, module.Version{Path: testbed.Module, Version: "v0.0.1"}, source))
+	expect.NoError(t, zip.CreateFromDir(&archive, module.Version{Path: testbed.Module, Version: "v0.0.1"}, source))
 	for name, content := range map[string]string{
 		"list": "v0.0.1\n", "v0.0.1.info": `{"Version": "v0.0.1"}`, "v0.0.1.mod": string(file(t, "go.mod")), "v0.0.1.zip": archive.String(),
 	} {
@@ -48,7 +49,7 @@ func TestOutsideTheCheckout(t *testing.T) {
 		app = buildApp(t, dir, env)
 		assembly, bootstrap := synthApp(t, app, dir, env)
 		bed := serve(t, lapsingAccount(), "us-east-1", commandFor(t, bootstrap, dir, env)...)
-		same(t, "roles", deployTwice(t, bed, templateIn(t, assembly, "App")), ecsRole)
+		expect.Same(t, "roles", deployTwice(t, bed, templateIn(t, assembly, "App")), ecsRole)
 		return app, bootstrap
 	}
 
@@ -59,13 +60,13 @@ func TestOutsideTheCheckout(t *testing.T) {
 		// The same source in another folder, which is a git repository, with a go that counts.
 		other, spy := newApp(t, "v0.0.1", fromProxy), t.TempDir()
 		commit(t, other, "v1.0.0")
-		must(t, os.Chmod(write(t, spy, "go", "#!/bin/sh\necho \"$1\" >> \"$0.log\"\nPATH=${PATH#*:} exec go \"$@\"\n"), 0o755))
+		expect.NoError(t, os.Chmod(write(t, spy, "go", "#!/bin/sh\necho \"$1\" >> \"$0.log\"\nPATH=${PATH#*:} exec go \"$@\"\n"), 0o755))
 		_, second := synthApp(t, app, other, slices.Concat(fromProxy, []string{"PATH=" + spy + ":" + os.Getenv("PATH")}))
-		equal(t, "the asset hash", filepath.Base(filepath.Dir(second)), filepath.Base(filepath.Dir(first)))
-		equal(t, "go's commands", run(t, spy, nil, "cat", "go.log"), "build")
+		expect.Equal(t, "the asset hash", filepath.Base(filepath.Dir(second)), filepath.Base(filepath.Dir(first)))
+		expect.Equal(t, "go's commands", run(t, spy, nil, "cat", "go.log"), "build")
 
 		_, err := testbed.Run(dir, fromProxy, app, spot)
-		refused(t, err, "exit status", "App/Native: native-role")
+		expect.Error(t, err, "exit status", "App/Native: native-role")
 	})
 	t.Run("from a git URL", func(t *testing.T) {
 		works(t, newApp(t, "v0.0.2", fromGit), fromGit)
@@ -78,11 +79,11 @@ func TestOutsideTheCheckout(t *testing.T) {
 
 		write(t, dir, "vendor/"+testbed.Module+"/lambda/main.go", "package main\n\nfunc main() { broken() }\n")
 		_, err := testbed.Run(dir, noNetwork, app)
-		refused(t, err, "undefined: broken", "go mod vendor", "prebuilt Code")
+		expect.Error(t, err, "undefined: broken", "go mod vendor", "prebuilt Code")
 	})
 	t.Run("go install", func(t *testing.T) {
 		bin := t.TempDir()
 		run(t, bin, slices.Concat(fromProxy, []string{"GOBIN=" + bin, "CGO_ENABLED=0"}), "go", "install", "-trimpath", testbed.Module+"/cmd/slr@v0.0.1")
-		equal(t, "version", run(t, bin, nil, filepath.Join(bin, "slr"), "--version"), "slr version v0.0.1")
+		expect.Equal(t, "version", run(t, bin, nil, filepath.Join(bin, "slr"), "--version"), "slr version v0.0.1")
 	})
 }

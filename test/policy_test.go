@@ -12,6 +12,7 @@ import (
 
 	"github.com/ensureslr/ensure-slr/cdk"
 	"github.com/ensureslr/ensure-slr/internal/testbed"
+	"github.com/ensureslr/ensure-slr/internal/testbed/expect"
 	"github.com/ensureslr/ensure-slr/internal/testbed/fakecfn"
 	"github.com/ensureslr/ensure-slr/internal/testbed/fakeiam"
 )
@@ -72,14 +73,14 @@ func TestEveryProviderHasTheSamePolicy(t *testing.T) {
 			}
 		})
 		virtual(t, fmt.Sprint("CDK, deletion ", deletion), func(t *testing.T, bed *testbed.Virtual) {
-			must(t, bed.Stack("app").Deploy(source, nil))
-			same(t, "powers", powers(bed.IAM, bed.Stack("app")), want...)
+			expect.NoError(t, bed.Stack("app").Deploy(source, nil))
+			expect.Same(t, "powers", powers(bed.IAM, bed.Stack("app")), want...)
 		})
 		for path := range providers {
 			virtual(t, fmt.Sprint(path, ", deletion ", deletion), func(t *testing.T, bed *testbed.Virtual) {
 				stack, err := deployProvider(t, bed.Bed, path, parameters{"AllowedServices": ecs + "," + scaling, "AllowDeletion": fmt.Sprint(deletion)})
-				must(t, err)
-				same(t, "powers", powers(bed.IAM, stack), want...)
+				expect.NoError(t, err)
+				expect.Same(t, "powers", powers(bed.IAM, stack), want...)
 			})
 		}
 	}
@@ -97,5 +98,5 @@ func TestCdkNagFindsOnlyTheDocumentedWildcards(t *testing.T) {
 		found = append(found, finding)
 	}
 	const wildcard = "AwsSolutions-IAM5[Resource::arn:<AWS::Partition>:iam::<AWS::AccountId>:role/"
-	same(t, "findings", found, wildcard+"aws-service-role/*]", wildcard+"AWSServiceRoleFor*]")
+	expect.Same(t, "findings", found, wildcard+"aws-service-role/*]", wildcard+"AWSServiceRoleFor*]")
 }

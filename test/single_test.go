@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/ensureslr/ensure-slr/internal/testbed"
+	"github.com/ensureslr/ensure-slr/internal/testbed/expect"
 	"github.com/ensureslr/ensure-slr/internal/testbed/fakeiam"
 )
 
@@ -116,10 +117,10 @@ func TestCreate(t *testing.T) {
 			if !maps.Equal(answer.Data, want) {
 				t.Errorf("attributes = %v, want %v", answer.Data, want)
 			}
-			equal(t, "physical ID", answer.PhysicalID, tc.role)
-			equal(t, "wait", x.Took, tc.wait)
-			same(t, "calls", bed.IAM.TakeActions(), tc.calls...)
-			contains(t, bed.Log(), `"outcome":"`+tc.outcome+`"`, `"requestId":"`+x.Event.RequestID+`"`)
+			expect.Equal(t, "physical ID", answer.PhysicalID, tc.role)
+			expect.Equal(t, "wait", x.Took, tc.wait)
+			expect.Same(t, "calls", bed.IAM.TakeActions(), tc.calls...)
+			expect.Contains(t, bed.Log(), `"outcome":"`+tc.outcome+`"`, `"requestId":"`+x.Event.RequestID+`"`)
 		})
 	}
 }
@@ -150,11 +151,11 @@ func TestBadPropertiesFailBeforeIAM(t *testing.T) {
 	} {
 		virtual(t, name, func(t *testing.T, bed *testbed.Virtual) {
 			answer := failed(t, bed.Send(admin, create(tc.props)), tc.reason)
-			equal(t, "physical ID after a failed Create", answer.PhysicalID, "ensure-slr:create-failed")
+			expect.Equal(t, "physical ID after a failed Create", answer.PhysicalID, "ensure-slr:create-failed")
 			succeeded(t, bed.Send(admin, remove(answer.PhysicalID, tc.props)))
 			answer = failed(t, bed.Send(admin, update(ecsRole, ecsProps, tc.props)), tc.reason)
-			equal(t, "physical ID after a failed Update", answer.PhysicalID, ecsRole)
-			same(t, "calls", bed.IAM.TakeActions())
+			expect.Equal(t, "physical ID after a failed Update", answer.PhysicalID, ecsRole)
+			expect.Same(t, "calls", bed.IAM.TakeActions())
 		})
 	}
 }
@@ -172,7 +173,7 @@ func TestIAMRefusalsFailAtOnce(t *testing.T) {
 			bed.IAM.Add("/", spotRole, time.Hour)
 			x := bed.Send(admin, create(tc.props))
 			failed(t, x, tc.reason)
-			equal(t, "time", x.Took, 0)
+			expect.Equal(t, "time", x.Took, 0)
 		})
 	}
 }
@@ -199,10 +200,10 @@ func TestDescription(t *testing.T) {
 
 			answer := succeeded(t, bed.Send(admin, update(ecsRole, tc.old, tc.props)))
 			r, _ := bed.IAM.Role(ecsRole)
-			equal(t, "description", r.Description, tc.want)
-			equal(t, "physical ID", answer.PhysicalID, ecsRole)
-			equal(t, "attributes", len(answer.Data), 5)
-			same(t, "calls", bed.IAM.TakeActions(), tc.calls...)
+			expect.Equal(t, "description", r.Description, tc.want)
+			expect.Equal(t, "physical ID", answer.PhysicalID, ecsRole)
+			expect.Equal(t, "attributes", len(answer.Data), 5)
+			expect.Same(t, "calls", bed.IAM.TakeActions(), tc.calls...)
 		})
 	}
 }
@@ -221,7 +222,7 @@ func TestConcurrentCreates(t *testing.T) {
 			})
 		}
 		wg.Wait()
-		same(t, "roles", bed.IAM.Names(), ecsRole)
-		equal(t, "creations", strings.Count(bed.Log(), `"outcome":"created"`), 1)
+		expect.Same(t, "roles", bed.IAM.Names(), ecsRole)
+		expect.Equal(t, "creations", strings.Count(bed.Log(), `"outcome":"created"`), 1)
 	})
 }

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/ensureslr/ensure-slr/internal/testbed"
+	"github.com/ensureslr/ensure-slr/internal/testbed/expect"
 	"github.com/ensureslr/ensure-slr/internal/testbed/fakecfn"
 	"github.com/ensureslr/ensure-slr/internal/testbed/fakeiam"
 )
@@ -34,7 +35,7 @@ func deployProvider(t *testing.T, bed *testbed.Bed, path string, given parameter
 func withProvider(t *testing.T, bed *testbed.Bed, path string, given parameters) string {
 	t.Helper()
 	stack, err := deployProvider(t, bed, path, given)
-	must(t, err)
+	expect.NoError(t, err)
 	return stack.Outputs["ServiceToken"]
 }
 
@@ -44,15 +45,15 @@ func deployTwice(t *testing.T, bed *testbed.Bed, source []byte) []string {
 	t.Helper()
 	bed.MinAge = time.Minute
 	first, second := bed.Stack("first"), bed.Stack("second")
-	must(t, first.Deploy(source, nil))
+	expect.NoError(t, first.Deploy(source, nil))
 	created := bed.IAM.Names()
 
 	bed.IAM.TakeActions()
-	must(t, second.Deploy(source, nil))
-	must(t, first.Delete())
-	must(t, second.Delete())
-	same(t, "later calls", bed.IAM.TakeActions(), strings.Fields(strings.Repeat(getRole+" ", len(created)))...)
-	same(t, "roles left", bed.IAM.Names(), created...)
+	expect.NoError(t, second.Deploy(source, nil))
+	expect.NoError(t, first.Delete())
+	expect.NoError(t, second.Delete())
+	expect.Same(t, "later calls", bed.IAM.TakeActions(), strings.Fields(strings.Repeat(getRole+" ", len(created)))...)
+	expect.Same(t, "roles left", bed.IAM.Names(), created...)
 	return created
 }
 
@@ -68,7 +69,7 @@ func TestExamplesInEveryPartition(t *testing.T) {
 					bed := newRegion(t, account, region)
 					bed.Needs = map[string][]string{"AWS::ECS::Cluster": {ecsRole}, "AWS::ApplicationAutoScaling::ScalableTarget": {tableRole}}
 					withProvider(t, bed, path, nil)
-					same(t, "roles", deployTwice(t, bed, file(t, "examples/"+example+"/template.yaml")), want)
+					expect.Same(t, "roles", deployTwice(t, bed, file(t, "examples/"+example+"/template.yaml")), want)
 				})
 			}
 		}
@@ -77,9 +78,9 @@ func TestExamplesInEveryPartition(t *testing.T) {
 
 func TestUnderTheRuntimeEmulator(t *testing.T) {
 	emulator, err := testbed.Emulator()
-	must(t, err)
+	expect.NoError(t, err)
 	binary, err := function()
-	must(t, err)
+	expect.NoError(t, err)
 	bed := newAccount(t)
 	var logs string
 	bed.Invoke = func(fn fakecfn.Function, event []byte) error {
@@ -88,8 +89,8 @@ func TestUnderTheRuntimeEmulator(t *testing.T) {
 		return err
 	}
 	withProvider(t, bed, "template.yaml", nil)
-	same(t, "roles", deployTwice(t, bed, file(t, "examples/cloudformation/template.yaml")), ecsRole)
-	contains(t, logs, "REPORT RequestId", `"outcome":"created"`, `"outcome":"adopted"`)
+	expect.Same(t, "roles", deployTwice(t, bed, file(t, "examples/cloudformation/template.yaml")), ecsRole)
+	expect.Contains(t, logs, "REPORT RequestId", `"outcome":"created"`, `"outcome":"adopted"`)
 }
 
 func TestManyRegionsAtOnce(t *testing.T) {
@@ -102,8 +103,8 @@ func TestManyRegionsAtOnce(t *testing.T) {
 			return err
 		})
 	}
-	must(t, regions.Wait())
-	same(t, "roles", account.Names(), spotRole, ecsRole)
+	expect.NoError(t, regions.Wait())
+	expect.Same(t, "roles", account.Names(), spotRole, ecsRole)
 }
 
 func TestProviderParameters(t *testing.T) {
@@ -115,44 +116,44 @@ func TestProviderParameters(t *testing.T) {
 		// Deployed stacks depend on these names.
 		virtual(t, path+" defaults", func(t *testing.T, bed *testbed.Virtual) {
 			stack, err := deployProvider(t, bed.Bed, path, nil)
-			must(t, err)
-			equal(t, "resources", len(stack.Resources), 3)
-			equal(t, "token", stack.Outputs["ServiceToken"], stack.Resources["ProviderFunction"].Attributes["Arn"])
-			equal(t, "RoleName", stack.Resources["ProviderRole"].Properties["RoleName"], nil)
-			equal(t, "boundary", stack.Resources["ProviderRole"].Properties["PermissionsBoundary"], nil)
+			expect.NoError(t, err)
+			expect.Equal(t, "resources", len(stack.Resources), 3)
+			expect.Equal(t, "token", stack.Outputs["ServiceToken"], stack.Resources["ProviderFunction"].Attributes["Arn"])
+			expect.Equal(t, "RoleName", stack.Resources["ProviderRole"].Properties["RoleName"], nil)
+			expect.Equal(t, "boundary", stack.Resources["ProviderRole"].Properties["PermissionsBoundary"], nil)
 		})
 		virtual(t, path+" allowed services", func(t *testing.T, bed *testbed.Virtual) {
 			token := withProvider(t, bed.Bed, path, parameters{"AllowedServices": ecs + "," + scaling})
-			must(t, bed.Stack("a").Deploy(declare(token, false, declaration{id: "R", service: scaling}), nil))
-			refused(t, bed.Stack("b").Deploy(declare(token, false, declaration{id: "R", service: spot}), nil), "iam:CreateServiceLinkedRole was denied")
-			same(t, "roles", bed.IAM.Names(), scalingRole)
+			expect.NoError(t, bed.Stack("a").Deploy(declare(token, false, declaration{id: "R", service: scaling}), nil))
+			expect.Error(t, bed.Stack("b").Deploy(declare(token, false, declaration{id: "R", service: spot}), nil), "iam:CreateServiceLinkedRole was denied")
+			expect.Same(t, "roles", bed.IAM.Names(), scalingRole)
 		})
 		virtual(t, path+" deletion", func(t *testing.T, bed *testbed.Virtual) {
 			bed.IAM.Lag, bed.IAM.Deletion = 2*time.Second, 10*time.Second
 			token := withProvider(t, bed.Bed, path, parameters{"AllowDeletion": "true"})
-			must(t, bed.Stack("app").Deploy(declare(token, false, web("Web", true)), nil))
-			must(t, bed.Stack("app").Delete())
-			same(t, "roles", bed.IAM.Names())
+			expect.NoError(t, bed.Stack("app").Deploy(declare(token, false, web("Web", true)), nil))
+			expect.NoError(t, bed.Stack("app").Delete())
+			expect.Same(t, "roles", bed.IAM.Names())
 
 			withProvider(t, bed.Bed, path, nil)
-			refused(t, bed.Stack("app").Deploy(declare(token, false, web("Web", true)), nil), "iam:TagRole was denied")
+			expect.Error(t, bed.Stack("app").Deploy(declare(token, false, web("Web", true)), nil), "iam:TagRole was denied")
 		})
 		virtual(t, path+" boundary and path", func(t *testing.T, bed *testbed.Virtual) {
 			stack, err := deployProvider(t, bed.Bed, path, parameters{"PermissionsBoundary": boundary, "RolePath": "/team/"})
-			must(t, err)
-			equal(t, "boundary", fmt.Sprint(stack.Resources["ProviderRole"].Properties["PermissionsBoundary"]), boundary)
-			contains(t, fmt.Sprint(stack.Resources["ProviderFunction"].Properties["Role"]), ":role/team/")
+			expect.NoError(t, err)
+			expect.Equal(t, "boundary", fmt.Sprint(stack.Resources["ProviderRole"].Properties["PermissionsBoundary"]), boundary)
+			expect.Contains(t, fmt.Sprint(stack.Resources["ProviderFunction"].Properties["Role"]), ":role/team/")
 		})
 		virtual(t, path+" existing role", func(t *testing.T, bed *testbed.Virtual) {
 			for name, value := range (parameters{"RolePath": "/a/", "PermissionsBoundary": boundary, "AllowDeletion": "true", "AllowedServices": ecs}) {
 				_, err := deployProvider(t, bed.Bed, path, parameters{"ExistingRoleArn": existing, name: value})
-				refused(t, err, name, "no effect with ExistingRoleArn")
+				expect.Error(t, err, name, "no effect with ExistingRoleArn")
 			}
 			stack, err := deployProvider(t, bed.Bed, path, parameters{"ExistingRoleArn": existing})
-			must(t, err)
-			equal(t, "role", stack.Resources["ProviderRole"], nil)
-			equal(t, "Role", fmt.Sprint(stack.Resources["ProviderFunction"].Properties["Role"]), existing)
-			same(t, "roles", deployTwice(t, bed.Bed, file(t, "examples/cloudformation/template.yaml")), ecsRole)
+			expect.NoError(t, err)
+			expect.Equal(t, "role", stack.Resources["ProviderRole"], nil)
+			expect.Equal(t, "Role", fmt.Sprint(stack.Resources["ProviderFunction"].Properties["Role"]), existing)
+			expect.Same(t, "roles", deployTwice(t, bed.Bed, file(t, "examples/cloudformation/template.yaml")), ecsRole)
 		})
 		// docs/cloudformation.md gives these sizes.
 		virtual(t, path+" long lists", func(t *testing.T, bed *testbed.Virtual) {
@@ -163,6 +164,6 @@ func TestProviderParameters(t *testing.T) {
 	virtual(t, "as many services as a parameter holds", func(t *testing.T, bed *testbed.Virtual) {
 		bed.IAM.RateLimit = 5
 		withProvider(t, bed.Bed, "stackset.yaml", parameters{"Services": strings.Join(wholeCatalogue()[:120], ",")})
-		equal(t, "roles", len(bed.IAM.Names()), 120)
+		expect.Equal(t, "roles", len(bed.IAM.Names()), 120)
 	})
 }

@@ -12,12 +12,13 @@ import (
 	"testing"
 
 	"github.com/ensureslr/ensure-slr/internal/testbed"
+	"github.com/ensureslr/ensure-slr/internal/testbed/expect"
 )
 
 func run(t *testing.T, dir string, env []string, command ...string) string {
 	t.Helper()
 	out, err := testbed.Run(dir, env, command...)
-	must(t, err)
+	expect.NoError(t, err)
 	return strings.TrimSpace(out)
 }
 
@@ -26,7 +27,7 @@ func copyOfSource(t *testing.T) string {
 	t.Helper()
 	dir := t.TempDir()
 	for _, folder := range []string{"cdk", "cmd", "internal", "lambda"} {
-		must(t, os.CopyFS(filepath.Join(dir, folder), os.DirFS(filepath.Join(testbed.Root(), folder))))
+		expect.NoError(t, os.CopyFS(filepath.Join(dir, folder), os.DirFS(filepath.Join(testbed.Root(), folder))))
 	}
 	for _, name := range []string{"go.mod", "go.sum", "Makefile", "template.yaml", "stackset.yaml"} {
 		write(t, dir, name, string(file(t, name)))
@@ -72,9 +73,9 @@ func synthApp(t *testing.T, app, dir string, env []string) (assembly, bootstrap 
 func commandFor(t *testing.T, bootstrap, dir string, env []string) []string {
 	t.Helper()
 	binary, err := elf.Open(bootstrap)
-	must(t, err)
+	expect.NoError(t, err)
 	defer binary.Close()
-	equal(t, "architecture", binary.Machine, elf.EM_AARCH64)
+	expect.Equal(t, "architecture", binary.Machine, elf.EM_AARCH64)
 
 	if runtime.GOOS == "linux" && runtime.GOARCH == "arm64" {
 		return []string{bootstrap}
@@ -84,6 +85,6 @@ func commandFor(t *testing.T, bootstrap, dir string, env []string) []string {
 	}
 	t.Log("qemu-aarch64 is not installed, so the function is rebuilt for this machine")
 	host := filepath.Join(t.TempDir(), "bootstrap")
-	must(t, testbed.BuildIn(dir, env, "lambda", host))
+	expect.NoError(t, testbed.BuildIn(dir, env, "lambda", host))
 	return []string{host}
 }
