@@ -32,7 +32,7 @@ dist:
 	cp stackset.yaml "$(DIST)"
 	set -e; for platform in $(PLATFORMS); do \
 		export GOOS=$${platform%-*} GOARCH=$${platform#*-}; \
-		$(GO_BUILD) -ldflags='-s -w -X main.version=$(VERSION)' -o "$(DIST)/slr-$$platform$$(go env GOEXE)" ./cmd/slr; \
+		$(GO_BUILD) -ldflags='-s -w -X github.com/ensureslr/ensure-slr/internal/cli.version=$(VERSION)' -o "$(DIST)/slr-$$platform$$(go env GOEXE)" ./cmd/slr; \
 	done
 	cd "$(DIST)" && shasum -a 256 function.zip *.yaml slr-* > SHA256SUMS
 

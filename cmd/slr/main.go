@@ -3,64 +3,11 @@
 package main
 
 import (
-	"errors"
 	"os"
-	"runtime/debug"
 
-	"github.com/spf13/cobra"
+	"github.com/ensureslr/ensure-slr/internal/cli"
 )
-
-// The exit statuses.
-const (
-	exitOK       = 0
-	exitFailure  = 1 // a failure or a finding
-	exitUnusable = 2 // unusable arguments or input
-)
-
-// exitError ends the program with a status. Any other error means unusable
-// arguments or input.
-type exitError struct {
-	status int
-	reason string // empty if the output has already said it
-}
-
-func (e exitError) Error() string { return e.reason }
-
-// version is set by "make dist". Otherwise it is the module's.
-var version string
 
 func main() {
-	os.Exit(run())
-}
-
-func run() int {
-	root := &cobra.Command{
-		Use:   "slr",
-		Short: "Ensure AWS service-linked roles, and catch role mistakes before a deploy",
-		Long: `Ensure AWS service-linked roles, and catch role mistakes before a deploy.
-
-Exit status: 0 fine, 1 a failure or a finding, 2 unusable arguments or input.`,
-		Version:       version,
-		SilenceErrors: true,
-		SilenceUsage:  true,
-	}
-	if info, ok := debug.ReadBuildInfo(); ok && version == "" {
-		root.Version = info.Main.Version
-	}
-	root.AddCommand(ensureCommand(), checkCommand(), listCommand(), policyCommand())
-	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
-		return exitError{exitUnusable, err.Error() + `; see "` + cmd.CommandPath() + ` --help"`}
-	})
-
-	err := root.Execute()
-	if err == nil {
-		return exitOK
-	}
-	if err.Error() != "" {
-		printLines(os.Stderr, "slr: "+err.Error())
-	}
-	if exit, ok := errors.AsType[exitError](err); ok {
-		return exit.status
-	}
-	return exitUnusable
+	os.Exit(cli.Run(os.Args[1:], cli.Streams{In: os.Stdin, Out: os.Stdout, Err: os.Stderr}))
 }

@@ -1,4 +1,5 @@
-package main
+// Package source finds the templates that a user names, and links them.
+package source
 
 import (
 	"errors"
@@ -14,14 +15,14 @@ import (
 	"github.com/ensureslr/ensure-slr/internal/template"
 )
 
-// brokenFile is an input that could not be checked.
-type brokenFile struct {
+// Broken is an input that could not be checked.
+type Broken struct {
 	File  string `json:"file"`
 	Line  int    `json:"line,omitempty"`
 	Cause string `json:"message"`
 }
 
-func (b brokenFile) Error() string {
+func (b Broken) Error() string {
 	if b.Line == 0 {
 		return b.File + ": " + b.Cause
 	}
@@ -30,12 +31,12 @@ func (b brokenFile) Error() string {
 
 type loader struct {
 	stacks []*check.Stack
-	broken []brokenFile
+	broken []Broken
 	byPath map[string]*check.Stack // nil for a broken file
 }
 
-// load reads files, folders and "-", each file once.
-func load(paths []string, stdin io.Reader) ([]*check.Stack, []brokenFile) {
+// Load reads files, folders and "-", each file once.
+func Load(paths []string, stdin io.Reader) ([]*check.Stack, []Broken) {
 	l := loader{byPath: map[string]*check.Stack{}}
 	for _, name := range paths {
 		info, err := os.Stat(name)
@@ -110,7 +111,7 @@ func (l *loader) fail(name string, err error) {
 	if err == nil {
 		return
 	}
-	broken := brokenFile{File: name, Cause: err.Error()}
+	broken := Broken{File: name, Cause: err.Error()}
 	if e, ok := errors.AsType[*template.Error](err); ok {
 		broken.Line, broken.Cause = e.Line, e.Cause
 	} else if e, ok := errors.AsType[*fs.PathError](err); ok {

@@ -1,4 +1,4 @@
-package main
+package cli
 
 import (
 	"errors"
@@ -11,13 +11,14 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/ensureslr/ensure-slr/internal/check"
+	"github.com/ensureslr/ensure-slr/internal/source"
 )
 
 // checked is the outcome of "slr check".
 type checked struct {
 	stacks  []*check.Stack
 	reports []check.Report // one for each stack
-	broken  []brokenFile
+	broken  []source.Broken
 }
 
 func (c checked) findings() int {
@@ -81,7 +82,7 @@ func (o *checkOptions) run(cmd *cobra.Command, paths []string) error {
 	}
 
 	var c checked
-	c.stacks, c.broken = load(paths, cmd.InOrStdin())
+	c.stacks, c.broken = source.Load(paths, cmd.InOrStdin())
 	c.reports = check.Check(c.stacks...)
 	for i := range c.reports {
 		c.reports[i].Findings = slices.DeleteFunc(c.reports[i].Findings, func(f check.Finding) bool {

@@ -1,14 +1,15 @@
-package main
+package cli
 
 import (
 	"io"
 
 	"github.com/ensureslr/ensure-slr/internal/check"
+	"github.com/ensureslr/ensure-slr/internal/source"
 )
 
 type jsonReport struct {
-	Templates []jsonTemplate `json:"templates"`
-	Errors    []brokenFile   `json:"errors,omitempty"`
+	Templates []jsonTemplate  `json:"templates"`
+	Errors    []source.Broken `json:"errors,omitempty"`
 }
 
 type jsonTemplate struct {

@@ -1,4 +1,4 @@
-package main
+package cli
 
 import (
 	"context"
@@ -15,6 +15,7 @@ import (
 	"github.com/ensureslr/ensure-slr/internal/check"
 	"github.com/ensureslr/ensure-slr/internal/ensure"
 	"github.com/ensureslr/ensure-slr/internal/role"
+	"github.com/ensureslr/ensure-slr/internal/source"
 )
 
 type ensureOptions struct {
@@ -106,7 +107,7 @@ func (o *ensureOptions) named(cmd *cobra.Command, args []string) ([]role.Spec, e
 		specs = append(specs, role.Spec{Service: service})
 	}
 
-	stacks, broken := load(o.templates, cmd.InOrStdin())
+	stacks, broken := source.Load(o.templates, cmd.InOrStdin())
 	if len(broken) > 0 {
 		return nil, broken[0]
 	}
