@@ -2,7 +2,6 @@ package testbed
 
 import (
 	"context"
-	"log/slog"
 	"net/http"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
@@ -10,9 +9,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/iam"
 
 	"github.com/ensureslr/ensure-slr/internal/ensure"
-	"github.com/ensureslr/ensure-slr/internal/resource"
-	"github.com/ensureslr/ensure-slr/internal/respond"
-	"github.com/ensureslr/ensure-slr/internal/role"
+	"github.com/ensureslr/ensure-slr/internal/function"
 	"github.com/ensureslr/ensure-slr/internal/testbed/fakecfn"
 	"github.com/ensureslr/ensure-slr/internal/testbed/fakeiam"
 	"github.com/ensureslr/ensure-slr/internal/testbed/wire"
@@ -47,12 +44,7 @@ func InMemory(account *fakeiam.Account) *Virtual {
 		}
 		ctx, cancel := context.WithTimeout(context.Background(), fn.Timeout)
 		defer cancel()
-		_, err := respond.Responder{
-			Work:      resource.Handler{Connect: connect}.Handle,
-			Reserve:   role.AnswerReserve,
-			Transport: transport,
-			Log:       slog.New(slog.NewJSONHandler(v, nil)),
-		}.Invoke(ctx, event)
+		_, err := function.New(connect, transport, v).Invoke(ctx, event)
 		return err
 	}
 	return v
