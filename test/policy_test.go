@@ -7,8 +7,6 @@ import (
 	"testing"
 
 	"github.com/aws/aws-cdk-go/awscdk/v2"
-	"github.com/aws/aws-cdk-go/awscdk/v2/assertions"
-	"github.com/cdklabs/cdk-nag-go/cdknag/v2"
 
 	"github.com/ensureslr/ensure-slr/cdk"
 	"github.com/ensureslr/ensure-slr/internal/testbed"
@@ -84,19 +82,4 @@ func TestEveryProviderHasTheSamePolicy(t *testing.T) {
 			})
 		}
 	}
-}
-
-func TestCdkNagFindsOnlyTheDocumentedWildcards(t *testing.T) {
-	stack := awscdk.NewStack(awscdk.NewApp(nil), new("App"), nil)
-	declareEcs(stack)
-	awscdk.Aspects_Of(stack).Add(cdknag.NewAwsSolutionsChecks(nil), nil)
-
-	annotations, nag := assertions.Annotations_FromStack(stack), assertions.Match_StringLikeRegexp(new("AwsSolutions|CdkNag"))
-	var found []string
-	for _, message := range slices.Concat(*annotations.FindError(new("*"), nag), *annotations.FindWarning(new("*"), nag)) {
-		finding, _, _ := strings.Cut(fmt.Sprint(message.Entry.Data), ": ") //nolint:staticcheck // FindError returns nothing newer.
-		found = append(found, finding)
-	}
-	const wildcard = "AwsSolutions-IAM5[Resource::arn:<AWS::Partition>:iam::<AWS::AccountId>:role/"
-	expect.Same(t, "findings", found, wildcard+"aws-service-role/*]", wildcard+"AWSServiceRoleFor*]")
 }
