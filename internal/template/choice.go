@@ -31,8 +31,18 @@ func (t *Template) Target(text string) (r *Resource, attribute string) {
 	if !opens || !closes || strings.Contains(name, "}") {
 		return nil, ""
 	}
-	id, attribute, _ := strings.Cut(name, ".")
-	return t.byID[id], attribute
+	return t.named(name)
+}
+
+// named splits ID.Attribute. A Terraform address has dots of its own, and so has
+// an output of a nested stack.
+func (t *Template) named(name string) (r *Resource, attribute string) {
+	for _, end := range []int{len(name), strings.LastIndex(name, "."), strings.Index(name, ".")} {
+		if r := t.byID[name[:max(end, 0)]]; r != nil {
+			return r, strings.TrimPrefix(name[len(r.ID):], ".")
+		}
+	}
+	return nil, ""
 }
 
 func placeholder(name string) string { return "${" + name + "}" }

@@ -23,6 +23,7 @@ type Node struct {
 	Kind   Kind
 	Line   int
 	Text   string
+	Bare   bool // Text is a number or a boolean
 	Items  []*Node
 	Fields []Field
 

@@ -59,7 +59,7 @@ func Read(r io.Reader) (*Template, error) {
 	if root, err = expandLoops(root); err != nil {
 		return nil, err
 	}
-	return newTemplate(root)
+	return New(root)
 }
 
 func parse(text []byte) (*Node, error) {

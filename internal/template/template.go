@@ -3,6 +3,7 @@
 package template
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -29,12 +30,23 @@ type Resource struct {
 	Line       int
 	Properties *Node
 	Metadata   *Node
-	When       Assumptions // its Condition
+	Condition  string
+	When       Assumptions // that its Condition holds
+	// Deployed is true if the resource is known to exist already, so that it needs
+	// no new role.
+	Deployed bool
 
 	dependsOn *Node
 }
 
-func newTemplate(root *Node) (*Template, error) {
+// Label names the resource as its author would: by its construct path, if CDK
+// made it.
+func (r *Resource) Label() string {
+	return cmp.Or(r.Metadata.Get("aws:cdk:path").String(), r.ID)
+}
+
+// New returns the template whose tree is root, which must have a Resources key.
+func New(root *Node) (*Template, error) {
 	t := &Template{root: root, byID: map[string]*Resource{}}
 	section := root.Get("Resources")
 	if section.Kind != Mapping {
@@ -57,8 +69,8 @@ func newTemplate(root *Node) (*Template, error) {
 			Metadata:   f.Value.Get("Metadata"),
 			dependsOn:  f.Value.Get("DependsOn"),
 		}
-		if condition := f.Value.Get("Condition").String(); condition != "" {
-			r.When = assumeCondition(condition, true)
+		if r.Condition = f.Value.Get("Condition").String(); r.Condition != "" {
+			r.When = assumeCondition(r.Condition, true)
 		}
 		t.Resources = append(t.Resources, r)
 		t.byID[r.ID] = r
@@ -105,8 +117,7 @@ func (t *Template) Dependencies(r *Resource) []*Resource {
 func (t *Template) References(n *Node) []*Resource {
 	var found []*Resource
 	eachName(n, func(name string) {
-		id, _, _ := strings.Cut(name, ".")
-		if r := t.byID[id]; r != nil {
+		if r, _ := t.named(name); r != nil {
 			found = append(found, r)
 		}
 	})
