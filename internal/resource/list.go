@@ -14,9 +14,9 @@ import (
 // listID is the physical ID of every [role.TypeList].
 const listID = "ServiceLinkedRoles"
 
-func upsertList(ctx context.Context, client *ensure.Client, req respond.Request, props properties) (respond.Result, error) {
-	specs := make([]role.Spec, len(props.services))
-	for i, service := range props.services {
+func upsertList(ctx context.Context, client *ensure.Client, req respond.Request, props role.Properties) (respond.Result, error) {
+	specs := make([]role.Spec, len(props.Services))
+	for i, service := range props.Services {
 		specs[i].Service = service
 	}
 
@@ -26,7 +26,7 @@ func upsertList(ctx context.Context, client *ensure.Client, req respond.Request,
 	if err := failures(results); err != nil {
 		return respond.Result{}, err
 	}
-	if err := client.Wait(ctx, props.propagation, ensure.Roles(results)...); err != nil {
+	if err := client.Wait(ctx, props.Propagation, ensure.Roles(results)...); err != nil {
 		return respond.Result{}, err
 	}
 	return respond.Result{PhysicalID: cmp.Or(req.PhysicalResourceID, listID)}, nil

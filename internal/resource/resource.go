@@ -38,7 +38,7 @@ func (h Handler) Handle(ctx context.Context, log *slog.Logger, req respond.Reque
 }
 
 func (h Handler) upsert(ctx context.Context, log *slog.Logger, req respond.Request) (respond.Result, error) {
-	props, err := parse(req.ResourceProperties)
+	props, err := role.ParseProperties(req.ResourceProperties)
 	if err != nil {
 		return respond.Result{}, err
 	}
@@ -46,7 +46,7 @@ func (h Handler) upsert(ctx context.Context, log *slog.Logger, req respond.Reque
 	if err != nil {
 		return respond.Result{}, err
 	}
-	if props.isList {
+	if props.IsList {
 		return upsertList(ctx, client, req, props)
 	}
 	return upsertSingle(ctx, client, req, props)
@@ -56,15 +56,15 @@ func (h Handler) upsert(ctx context.Context, log *slog.Logger, req respond.Reque
 // succeeds, as the one after a failed Create must.
 func (h Handler) delete(ctx context.Context, log *slog.Logger, req respond.Request) error {
 	// A rollback that was skipped leaves invalid properties on a live resource.
-	props, _ := parse(req.ResourceProperties)
-	if !props.mayHaveClaimed(req.PhysicalResourceID) {
+	props, _ := role.ParseProperties(req.ResourceProperties)
+	if !mayHaveClaimed(props, req.PhysicalResourceID) {
 		return nil
 	}
 	client, err := h.client(log)
 	if err != nil {
 		return err
 	}
-	ctx, cancel := context.WithTimeout(ctx, role.WorkBudget(1)+props.propagation)
+	ctx, cancel := context.WithTimeout(ctx, role.WorkBudget(1)+props.Propagation)
 	defer cancel()
 	return client.Release(ctx, req.PhysicalResourceID, claimOf(req))
 }
