@@ -1,0 +1,67 @@
+package cli_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/ensureslr/ensure-slr/internal/testbed/expect"
+)
+
+// checkInput checks a template on standard input.
+func checkInput(t *testing.T, status int, source string, flags ...string) printed {
+	t.Helper()
+	return piped(t, status, source, append([]string{"check", "-"}, flags...)...)
+}
+
+func TestOwnTemplatesCheckClean(t *testing.T) {
+	t.Chdir("../..")
+	expect.Contains(t, slr(t, 0, "check", "template.yaml", "stackset.yaml", "examples/cloudformation", "examples/sam").out, "0 findings in 4 templates")
+}
+
+func TestCheckJSON(t *testing.T) {
+	expect.Contains(t, strings.Join(squeeze(checkInput(t, 1, bareCluster, "--json").out), ""), `{"templates": [{"file": "-",`+
+		`"needs": [{"service": "ecs.amazonaws.com","level": "required","resources": ["Cluster"],"declared": false}],`+
+		`"findings": [{"rule": "undeclared-role","resource": "Cluster","line": 2,"message": "`)
+	expect.Contains(t, checkInput(t, 0, bareCluster, "--json", "--ignore", "undeclared-role").out, `"findings": []`)
+}
+
+func TestCheckSARIF(t *testing.T) {
+	type log struct {
+		Version string
+		Runs    []struct {
+			Results []struct {
+				RuleID, Level string
+				Locations     []struct {
+					PhysicalLocation struct {
+						ArtifactLocation struct{ URI string }
+						Region           struct{ StartLine int }
+					}
+				}
+			}
+		}
+	}
+	t.Chdir(t.TempDir())
+	write(t, ".", "my stacks/app.yaml", bareCluster)
+	expect.Equal(t, "log", fmt.Sprint(decode[log](t, slr(t, 1, "check", "--format", "sarif", ".").out)), "{2.1.0 [{[{undeclared-role error [{{{my%20stacks/app.yaml} {2}}}]}]}]}")
+}
+
+func TestCheckAFolder(t *testing.T) {
+	dir := t.TempDir()
+	write(t, dir, "app.template", bareCluster)
+	write(t, dir, "broken.yaml", bareCluster+"   Properties: {}\n")
+	write(t, dir, "README.md", "# Stacks\n\n* a: b: c\n")
+	write(t, dir, "package.json", `{"name": "app"}`)
+	write(t, dir, "node_modules/theirs.yaml", bareCluster)
+
+	got := slr(t, 2, "check", dir)
+	expect.Contains(t, got.out, "app.template:2: undeclared-role: Cluster", "1 finding in 1 template")
+	expect.Contains(t, got.err, "broken.yaml:4: ")
+	expect.Equal(t, "errors", strings.Count(got.err, "\n"), 1)
+}
+
+func TestCheckKeepsTextAsText(t *testing.T) {
+	got := checkInput(t, 1, `{"Resources": {"A\u001b[2J\n::error::B": {"Type": "AWS::ECS::Cluster"}}}`)
+	expect.Contains(t, got.out, `A\x1b[2J\n::error::B`)
+	expect.Lacks(t, got.out, "\x1b", "\n::error")
+}
