@@ -23,6 +23,10 @@ type Entry struct {
 	Name     string     `json:"name"`
 	Suffix   SuffixRule `json:"suffix"`
 	Evidence string     `json:"evidence"`
+
+	// InAdvance is false for a role that is useless until its service makes it,
+	// or whose creation switches something on. Such a role is ensured only by name.
+	InAdvance bool `json:"-"`
 }
 
 //go:embed catalogue.tsv
@@ -35,9 +39,9 @@ var rows = sync.OnceValue(func() []Entry {
 		if strings.HasPrefix(line, "#") {
 			continue
 		}
-		var field [4]string
+		var field [5]string
 		copy(field[:], strings.Fields(line))
-		entries = append(entries, Entry{field[0], field[1], SuffixRule(field[2]), field[3]})
+		entries = append(entries, Entry{field[0], field[1], SuffixRule(field[2]), field[3], field[4] == ""})
 	}
 	return entries
 })

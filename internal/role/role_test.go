@@ -14,7 +14,7 @@ func TestCatalogueIsWellFormed(t *testing.T) {
 	}
 	for _, e := range Catalogue() {
 		spec, _ := Named(e.Name)
-		if err := spec.Validate(); err != nil || spec.Service != e.Service || !strings.HasPrefix(e.Name, NamePrefix) {
+		if err := spec.Validate(); err != nil || spec.Service != strings.TrimSuffix(e.Service, ".cn") || !strings.HasPrefix(e.Name, NamePrefix) {
 			t.Errorf("%+v: its name leads to %v (%v)", e, spec, err)
 		}
 		if !slices.Contains([]SuffixRule{SuffixAllowed, SuffixRefused, "unknown"}, e.Suffix) ||
@@ -39,9 +39,24 @@ func TestNames(t *testing.T) {
 			t.Errorf("Named(%q) = %v, want %v", name, got, spec)
 		}
 	}
-	for _, service := range []string{"rum.amazonaws.com", "detective.amazonaws.com", "new.amazonaws.com"} {
+	for _, service := range []string{"redshift-data.amazonaws.com", "ec2scheduled.amazonaws.com", "new.amazonaws.com"} {
 		if name, ok := (Spec{Service: service}).Name(); ok {
 			t.Errorf("%s has the untrusted name %q", service, name)
+		}
+	}
+}
+
+func TestInAdvance(t *testing.T) {
+	for service, want := range map[string]bool{
+		"ecs":                 true,
+		"detective":           true,
+		"resource-explorer-2": false,
+		"replicator.lambda":   false,
+		"scraper.aps":         false,
+		"controltower":        false,
+	} {
+		if entry, ok := Lookup(service + ".amazonaws.com"); !ok || entry.InAdvance != want {
+			t.Errorf("%s: InAdvance is %v, want %v", service, entry.InAdvance, want)
 		}
 	}
 }
