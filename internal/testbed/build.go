@@ -6,12 +6,15 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"sync"
+
+	"github.com/ensureslr/ensure-slr/internal/provider"
 )
 
 // Module is the path of this module.
-const Module = "github.com/ensureslr/ensure-slr"
+const Module = provider.Module
 
 // The emulator stays out of go.mod, so that users never download it.
 const emulator = "github.com/aws/aws-lambda-runtime-interface-emulator/cmd/aws-lambda-rie@v0.0.0-20261030222936-bef5c4ba774d"
@@ -34,9 +37,7 @@ func Build(pkg string) (string, error) {
 
 // BuildIn is Build in any module that requires this one.
 func BuildIn(dir string, env []string, pkg, out string) error {
-	_, err := Run(dir, append([]string{"CGO_ENABLED=0"}, env...),
-		"go", "build", "-trimpath", "-buildvcs=false", "-tags=lambda.norpc", "-ldflags=-s -w", "-o", out, Module+"/"+pkg)
-	return err
+	return provider.Program{Package: pkg, Dir: dir, OS: runtime.GOOS, Arch: runtime.GOARCH, Env: env}.Compile(context.Background(), out)
 }
 
 // Emulator returns the path of AWS's runtime interface emulator, which it
