@@ -1,14 +1,16 @@
-// Package test holds the tests that cross packages: the function against the
-// fake AWS, the templates and constructs deployed, and the command line.
+// Package test holds the tests that cross packages: the templates and
+// constructs deployed, the built programs, and the docs.
 package test
 
 import (
-	"encoding/json"
+	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 	"sync"
 	"testing"
-	"testing/synctest"
 	"time"
 
 	"github.com/aws/jsii-runtime-go"
@@ -24,6 +26,7 @@ const (
 	ecsRole     = "AWSServiceRoleForECS"
 	scaling     = "autoscaling.amazonaws.com"
 	scalingRole = "AWSServiceRoleForAutoScaling"
+	webRole     = scalingRole + "_web"
 	spot        = "spot.amazonaws.com"
 	spotRole    = "AWSServiceRoleForEC2Spot"
 
@@ -31,8 +34,8 @@ const (
 	createRole = "CreateServiceLinkedRole"
 )
 
-// admin is a function that may do anything, with Lambda's longest timeout.
-var admin = fakecfn.Function{Role: fakeiam.Admin, Region: "us-east-1", Timeout: 15 * time.Minute}
+// virtual is short for a helper that nearly every test calls.
+var virtual = testbed.OnVirtualTime
 
 var (
 	function = sync.OnceValues(func() (string, error) { return testbed.Build("lambda") })
@@ -44,18 +47,6 @@ func TestMain(m *testing.M) {
 	jsii.Close() // It copied the environment before TestMain ran, and reopens on first use.
 	defer jsii.Close()
 	m.Run()
-}
-
-// virtual runs a subtest in a new account, on virtual time.
-func virtual(t *testing.T, name string, test func(*testing.T, *testbed.Virtual)) {
-	t.Helper()
-	t.Run(name, func(t *testing.T) {
-		synctest.Test(t, func(t *testing.T) {
-			bed := testbed.InMemory(fakeiam.New())
-			defer bed.Close()
-			test(t, bed)
-		})
-	})
 }
 
 // newAccount returns an account where the built function runs.
@@ -85,47 +76,6 @@ func serve(t *testing.T, account *fakeiam.Account, region string, command ...str
 	return bed
 }
 
-func event(requestType, properties string) fakecfn.Event {
-	return fakecfn.Event{
-		RequestType:        requestType,
-		StackID:            "arn:aws:cloudformation:us-east-1:111122223333:stack/app/1",
-		LogicalID:          "Role",
-		ResourceType:       "Custom::ServiceLinkedRole",
-		ResourceProperties: json.RawMessage(properties),
-	}
-}
-
-func create(properties string) fakecfn.Event { return event("Create", properties) }
-
-func update(physicalID, old, properties string) fakecfn.Event {
-	e := event("Update", properties)
-	e.PhysicalID, e.OldResourceProperties = physicalID, json.RawMessage(old)
-	return e
-}
-
-func remove(physicalID, properties string) fakecfn.Event {
-	e := event("Delete", properties)
-	e.PhysicalID = physicalID
-	return e
-}
-
-func succeeded(t *testing.T, x fakecfn.Exchange) fakecfn.Answer {
-	t.Helper()
-	if x.Err != nil || x.Answer.Status != "SUCCESS" {
-		t.Fatalf("%s: want SUCCESS, got %+v (%v)", x.Event.RequestType, x.Answer, x.Err)
-	}
-	return x.Answer
-}
-
-func failed(t *testing.T, x fakecfn.Exchange, reason ...string) fakecfn.Answer {
-	t.Helper()
-	if x.Err != nil || x.Answer.Status != "FAILED" {
-		t.Fatalf("%s: want FAILED, got %+v (%v)", x.Event.RequestType, x.Answer, x.Err)
-	}
-	expect.Contains(t, x.Answer.Reason, reason...)
-	return x.Answer
-}
-
 // file reads a file of the checkout.
 func file(t *testing.T, path string) []byte {
 	t.Helper()
@@ -141,4 +91,36 @@ func write(t *testing.T, dir, name, content string) string {
 	expect.NoError(t, os.MkdirAll(filepath.Dir(path), 0o755))
 	expect.NoError(t, os.WriteFile(path, []byte(content), 0o644))
 	return path
+}
+
+// wholeCatalogue returns every principal that the fake IAM offers.
+func wholeCatalogue() []string {
+	return slices.Sorted(maps.Keys(fakeiam.New().Services))
+}
+
+// declaration is one Custom::ServiceLinkedRole in a generated template.
+type declaration struct {
+	id, service, suffix string
+	claims              bool
+	wait                int
+}
+
+func web(id string, claims bool) declaration {
+	return declaration{id: id, service: scaling, suffix: "web", claims: claims}
+}
+
+// declare returns a template of roles. If it fails, it does so after them all.
+func declare(token string, fails bool, roles ...declaration) []byte {
+	var ids []string
+	source := "Resources:\n  Topic: {Type: AWS::SNS::Topic}\n"
+	for _, r := range roles {
+		ids = append(ids, r.id)
+		source += fmt.Sprintf("  %s: {Type: Custom::ServiceLinkedRole, Properties: {ServiceToken: %q, "+
+			"AWSServiceName: %q, CustomSuffix: %q, DeleteOnRemoval: %t, PropagationSeconds: %d}}\n",
+			r.id, token, r.service, r.suffix, r.claims, r.wait)
+	}
+	if fails {
+		source += fmt.Sprintf("  Broken: {Type: %s, DependsOn: [%s]}\n", fakecfn.TypeFailure, strings.Join(ids, ", "))
+	}
+	return []byte(source)
 }

@@ -3,6 +3,8 @@ package testbed
 import (
 	"context"
 	"net/http"
+	"testing"
+	"testing/synctest"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/credentials"
@@ -48,4 +50,16 @@ func InMemory(account *fakeiam.Account) *Virtual {
 		return err
 	}
 	return v
+}
+
+// OnVirtualTime runs a subtest in a new account, in a bubble of its own.
+func OnVirtualTime(t *testing.T, name string, test func(*testing.T, *Virtual)) {
+	t.Helper()
+	t.Run(name, func(t *testing.T) {
+		synctest.Test(t, func(t *testing.T) {
+			bed := InMemory(fakeiam.New())
+			defer bed.Close()
+			test(t, bed)
+		})
+	})
 }

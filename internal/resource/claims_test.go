@@ -1,10 +1,9 @@
-package test
+package resource_test
 
 import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -15,35 +14,6 @@ import (
 	"github.com/ensureslr/ensure-slr/internal/testbed/fakeiam"
 	"github.com/ensureslr/ensure-slr/internal/testbed/wire"
 )
-
-const webRole = scalingRole + "_web"
-
-// declaration is one Custom::ServiceLinkedRole in a generated template.
-type declaration struct {
-	id, service, suffix string
-	claims              bool
-	wait                int
-}
-
-func web(id string, claims bool) declaration {
-	return declaration{id: id, service: scaling, suffix: "web", claims: claims}
-}
-
-// declare returns a template of roles. If it fails, it does so after them all.
-func declare(token string, fails bool, roles ...declaration) []byte {
-	var ids []string
-	source := "Resources:\n  Topic: {Type: AWS::SNS::Topic}\n"
-	for _, r := range roles {
-		ids = append(ids, r.id)
-		source += fmt.Sprintf("  %s: {Type: Custom::ServiceLinkedRole, Properties: {ServiceToken: %q, "+
-			"AWSServiceName: %q, CustomSuffix: %q, DeleteOnRemoval: %t, PropagationSeconds: %d}}\n",
-			r.id, token, r.service, r.suffix, r.claims, r.wait)
-	}
-	if fails {
-		source += fmt.Sprintf("  Broken: {Type: %s, DependsOn: [%s]}\n", fakecfn.TypeFailure, strings.Join(ids, ", "))
-	}
-	return []byte(source)
-}
 
 func TestClaims(t *testing.T) {
 	type step struct {
@@ -72,7 +42,7 @@ func TestClaims(t *testing.T) {
 		"turned on, claimed":        {{"b", on, false, 1}, {"a", off, false, 1}, {"a", on, false, 2}, {"b", nil, false, 1}, {"a", nil, false, -1}},
 		"turning on rolled back":    {{"b", on, false, 1}, {"a", off, false, 1}, {"a", on, true, 1}},
 	} {
-		virtual(t, name, func(t *testing.T, bed *testbed.Virtual) {
+		testbed.OnVirtualTime(t, name, func(t *testing.T, bed *testbed.Virtual) {
 			bed.IAM.Lag, bed.IAM.Deletion = 2*time.Second, 10*time.Second
 			token := bed.AddFunction("provider", admin)
 			for i, s := range steps {
@@ -99,7 +69,7 @@ func TestClaims(t *testing.T) {
 func TestRelease(t *testing.T) {
 	const props = `{"AWSServiceName": "autoscaling.amazonaws.com", "CustomSuffix": "web", "DeleteOnRemoval": "true", "PropagationSeconds": "0"}`
 	claimed := func(name string, test func(*testing.T, *testbed.Virtual)) {
-		virtual(t, name, func(t *testing.T, bed *testbed.Virtual) {
+		testbed.OnVirtualTime(t, name, func(t *testing.T, bed *testbed.Virtual) {
 			bed.IAM.Deletion = 10 * time.Second
 			succeeded(t, bed.Send(admin, create(props)))
 			test(t, bed)
@@ -156,7 +126,7 @@ func TestRelease(t *testing.T) {
 }
 
 func TestClaimsRace(t *testing.T) {
-	virtual(t, "two stacks come and go together", func(t *testing.T, bed *testbed.Virtual) {
+	testbed.OnVirtualTime(t, "two stacks come and go together", func(t *testing.T, bed *testbed.Virtual) {
 		// Each first write is slow, so that both stacks read before either writes.
 		slow := map[string]func() wire.Fault{"TagRole": times(1, wire.Hang), "UntagRole": times(2, wire.Hang)}
 		bed.IAM.Fault = func(call fakeiam.Call) wire.Fault {

@@ -1,13 +1,12 @@
-package test
+package resource_test
 
 import (
 	"encoding/json"
-	"fmt"
+	"maps"
 	"slices"
 	"testing"
 	"time"
 
-	"github.com/ensureslr/ensure-slr/internal/role"
 	"github.com/ensureslr/ensure-slr/internal/testbed"
 	"github.com/ensureslr/ensure-slr/internal/testbed/expect"
 )
@@ -17,16 +16,8 @@ func listOf(services ...string) string {
 	return string(data)
 }
 
-func wholeCatalogue() []string {
-	var services []string
-	for _, entry := range role.Catalogue() {
-		services = append(services, entry.Service)
-	}
-	return services
-}
-
 func TestList(t *testing.T) {
-	virtual(t, "one wait, one ID and no deletion", func(t *testing.T, bed *testbed.Virtual) {
+	testbed.OnVirtualTime(t, "one wait, one ID and no deletion", func(t *testing.T, bed *testbed.Virtual) {
 		props := listOf(" "+ecs+" ", "", spot, ecs)
 		x := bed.Send(admin, create(props))
 		id := succeeded(t, x).PhysicalID
@@ -40,18 +31,18 @@ func TestList(t *testing.T) {
 		expect.Same(t, "roles", bed.IAM.Names(), scalingRole, spotRole, ecsRole)
 	})
 
-	virtual(t, "only blanks", func(t *testing.T, bed *testbed.Virtual) {
+	testbed.OnVirtualTime(t, "only blanks", func(t *testing.T, bed *testbed.Virtual) {
 		succeeded(t, bed.Send(admin, create(listOf(""))))
 		expect.Same(t, "calls", bed.IAM.TakeActions())
 	})
 
-	virtual(t, "some fail", func(t *testing.T, bed *testbed.Virtual) {
+	testbed.OnVirtualTime(t, "some fail", func(t *testing.T, bed *testbed.Virtual) {
 		failed(t, bed.Send(admin, create(listOf("apigateway.amazonaws.com", ecs, "a b", spot))),
 			"2 of 4 roles failed (apigateway.amazonaws.com, a b)", "ops.apigateway.amazonaws.com", `contains " "`)
 		expect.Same(t, "roles", bed.IAM.Names(), spotRole, ecsRole)
 	})
 
-	virtual(t, "denials share one grace period", func(t *testing.T, bed *testbed.Virtual) {
+	testbed.OnVirtualTime(t, "denials share one grace period", func(t *testing.T, bed *testbed.Virtual) {
 		bed.IAM.AddOld(spot)
 		bed.IAM.Deny = deny(createRole, bySCP)
 		services := bed.IAM.Invent(100)
@@ -62,24 +53,14 @@ func TestList(t *testing.T) {
 		}
 	})
 
-	for _, n := range []int{len(wholeCatalogue()), 300} {
-		virtual(t, fmt.Sprint(n, " roles at 5 calls a second"), func(t *testing.T, bed *testbed.Virtual) {
-			bed.IAM.RateLimit, bed.IAM.Lag = 5, 4*time.Second
-			services := slices.Concat(wholeCatalogue(), bed.IAM.Invent(n-len(wholeCatalogue())))
-			succeeded(t, bed.Send(admin, create(listOf(services...))))
-			expect.Equal(t, "roles", len(bed.IAM.Names()), n)
-		})
-	}
-
-	virtual(t, "the catalogue's names are IAM's", func(t *testing.T, bed *testbed.Virtual) {
-		for _, service := range wholeCatalogue() {
-			bed.IAM.AddOld(service)
-		}
-		succeeded(t, bed.Send(admin, create(listOf(wholeCatalogue()...))))
-		expect.Equal(t, "calls", len(bed.IAM.TakeActions()), len(wholeCatalogue()))
+	testbed.OnVirtualTime(t, "300 roles at 5 calls a second", func(t *testing.T, bed *testbed.Virtual) {
+		bed.IAM.RateLimit, bed.IAM.Lag = 5, 4*time.Second
+		bed.IAM.Invent(300 - len(bed.IAM.Services))
+		succeeded(t, bed.Send(admin, create(listOf(slices.Collect(maps.Keys(bed.IAM.Services))...))))
+		expect.Equal(t, "roles", len(bed.IAM.Names()), 300)
 	})
 
-	virtual(t, "over the limit", func(t *testing.T, bed *testbed.Virtual) {
+	testbed.OnVirtualTime(t, "over the limit", func(t *testing.T, bed *testbed.Virtual) {
 		failed(t, bed.Send(admin, create(listOf(bed.IAM.Invent(301)...))), "301 principals", "at most 300")
 		expect.Same(t, "calls", bed.IAM.TakeActions())
 	})

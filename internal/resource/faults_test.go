@@ -1,4 +1,4 @@
-package test
+package resource_test
 
 import (
 	"context"
@@ -168,7 +168,7 @@ func TestFaults(t *testing.T) {
 			},
 		},
 	} {
-		virtual(t, tc.name, func(t *testing.T, bed *testbed.Virtual) {
+		testbed.OnVirtualTime(t, tc.name, func(t *testing.T, bed *testbed.Virtual) {
 			fn, props := admin, noWait
 			if tc.timeout != 0 {
 				fn.Timeout = tc.timeout
@@ -199,7 +199,7 @@ func TestFaults(t *testing.T) {
 }
 
 func TestDeniedReadIsNotAbsence(t *testing.T) {
-	virtual(t, "no create follows", func(t *testing.T, bed *testbed.Virtual) {
+	testbed.OnVirtualTime(t, "no create follows", func(t *testing.T, bed *testbed.Virtual) {
 		bed.IAM.Deny = deny(getRole, bySCP)
 		failed(t, bed.Send(admin, create(ecsProps)), "iam:GetRole was denied")
 		expect.Same(t, "roles", bed.IAM.Names())
@@ -208,7 +208,7 @@ func TestDeniedReadIsNotAbsence(t *testing.T) {
 
 func TestSignatureStaysSecret(t *testing.T) {
 	for _, fault := range []wire.Fault{wire.Drop, wire.Hang, wire.ServerError} {
-		virtual(t, string(fault), func(t *testing.T, bed *testbed.Virtual) {
+		testbed.OnVirtualTime(t, string(fault), func(t *testing.T, bed *testbed.Virtual) {
 			bed.Fault = times(forever, fault)
 			x := bed.Send(admin, create(ecsProps))
 			expect.Error(t, x.Err, "delivering the answer")
@@ -221,7 +221,7 @@ func TestSignatureStaysSecret(t *testing.T) {
 
 func TestDuplicateEventGetsTheSameAnswer(t *testing.T) {
 	const claiming = `{"AWSServiceName": "autoscaling.amazonaws.com", "CustomSuffix": "a", "DeleteOnRemoval": "true"}`
-	virtual(t, "one life", func(t *testing.T, bed *testbed.Virtual) {
+	testbed.OnVirtualTime(t, "one life", func(t *testing.T, bed *testbed.Virtual) {
 		for _, e := range []fakecfn.Event{
 			create(`{"AWSServiceName": "ecs"}`),
 			create(ecsProps),

@@ -1,4 +1,4 @@
-package test
+package resource_test
 
 import (
 	"encoding/json"
@@ -24,6 +24,9 @@ const foreignRole = scalingRole + "_theirs"
 // under random faults. Pass -rapid.seed and -rapid.checks to search further.
 func TestHistories(t *testing.T) {
 	defaults := map[string]string{"rapid.seed": "1", "rapid.checks": "1000"}
+	if testing.Short() {
+		defaults["rapid.checks"] = "100"
+	}
 	flag.Visit(func(f *flag.Flag) { delete(defaults, f.Name) })
 	for name, value := range defaults {
 		expect.NoError(t, flag.Set(name, value))

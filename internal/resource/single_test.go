@@ -1,4 +1,4 @@
-package test
+package resource_test
 
 import (
 	"fmt"
@@ -102,7 +102,7 @@ func TestCreate(t *testing.T) {
 			role: scalingRole, calls: []string{getRole}, outcome: "adopted",
 		},
 	} {
-		virtual(t, tc.name, func(t *testing.T, bed *testbed.Virtual) {
+		testbed.OnVirtualTime(t, tc.name, func(t *testing.T, bed *testbed.Virtual) {
 			if tc.setUp != nil {
 				tc.setUp(bed.IAM)
 			}
@@ -149,7 +149,7 @@ func TestBadPropertiesFailBeforeIAM(t *testing.T) {
 		"list as text":       {`{"AWSServiceNames": "a,b"}`, "give a list"},
 		"claim and a typo":   {with(`"CustomSuffix": "a", "DeleteOnRemoval": "true", "Descr": "x"`), "did you mean Description?"},
 	} {
-		virtual(t, name, func(t *testing.T, bed *testbed.Virtual) {
+		testbed.OnVirtualTime(t, name, func(t *testing.T, bed *testbed.Virtual) {
 			answer := failed(t, bed.Send(admin, create(tc.props)), tc.reason)
 			expect.Equal(t, "physical ID after a failed Create", answer.PhysicalID, "ensure-slr:create-failed")
 			succeeded(t, bed.Send(admin, remove(answer.PhysicalID, tc.props)))
@@ -169,7 +169,7 @@ func TestIAMRefusalsFailAtOnce(t *testing.T) {
 		"suffix refused": {`{"AWSServiceName": "ecs.amazonaws.com", "CustomSuffix": "x"}`, "not allowed for ecs.amazonaws.com: remove CustomSuffix"},
 		"ordinary role":  {`{"AWSServiceName": "spot.amazonaws.com"}`, "taken by a role under /, which does not belong to spot"},
 	} {
-		virtual(t, name, func(t *testing.T, bed *testbed.Virtual) {
+		testbed.OnVirtualTime(t, name, func(t *testing.T, bed *testbed.Virtual) {
 			bed.IAM.Add("/", spotRole, time.Hour)
 			x := bed.Send(admin, create(tc.props))
 			failed(t, x, tc.reason)
@@ -193,7 +193,7 @@ func TestDescription(t *testing.T) {
 		"rolled back":     {props(ecs, "second"), props(ecs, "first"), "first", []string{getRole}},
 		"role is adopted": {props(spot, "spot"), props(ecs, "mine"), "first", []string{getRole}},
 	} {
-		virtual(t, name, func(t *testing.T, bed *testbed.Virtual) {
+		testbed.OnVirtualTime(t, name, func(t *testing.T, bed *testbed.Virtual) {
 			succeeded(t, bed.Send(admin, create(props(ecs, "first"))))
 			succeeded(t, bed.Send(admin, create(props(ecs, "another stack's"))))
 			bed.IAM.TakeActions()
@@ -209,7 +209,7 @@ func TestDescription(t *testing.T) {
 }
 
 func TestConcurrentCreates(t *testing.T) {
-	virtual(t, "100 stacks", func(t *testing.T, bed *testbed.Virtual) {
+	testbed.OnVirtualTime(t, "100 stacks", func(t *testing.T, bed *testbed.Virtual) {
 		bed.IAM.Lag, bed.IAM.RateLimit = 4*time.Second, 20
 		var wg sync.WaitGroup
 		for range 100 {

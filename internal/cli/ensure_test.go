@@ -1,0 +1,106 @@
+package cli_test
+
+import (
+	"bufio"
+	"io"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/ensureslr/ensure-slr/internal/cli"
+
+	"github.com/ensureslr/ensure-slr/internal/testbed/expect"
+	"github.com/ensureslr/ensure-slr/internal/testbed/fakeiam"
+)
+
+func TestEnsureCommand(t *testing.T) {
+	bed := newAccount(t)
+	bed.IAM.AddOld(spot)
+
+	expect.Same(t, "dry run", squeeze(slr(t, 0, "ensure", "--dry-run", "ECS", "spot").out),
+		"missing "+ecs+" "+ecsRole, "existed "+spot+" "+spotRole)
+	expect.Same(t, "calls", bed.IAM.TakeActions(), "GetRole", "GetRole")
+
+	expect.Same(t, "run", squeeze(slr(t, 0, "ensure", "ECS", "spot", "Ecs.amazonaws.com").out),
+		"created "+ecs+" "+ecsRole, "existed "+spot+" "+spotRole)
+	expect.Equal(t, "JSON", strings.Join(squeeze(slr(t, 0, "ensure", "--json", "ecs").out), ""),
+		`{"roles": [{"service": "ecs.amazonaws.com","status": "existed","name": "AWSServiceRoleForECS",`+
+			`"arn": "arn:aws:iam::111122223333:role/aws-service-role/ecs.amazonaws.com/AWSServiceRoleForECS"}]}`)
+
+	got := squeeze(slr(t, 1, "ensure", "apigateway.amazonaws.com", "autoscaling").out)
+	expect.Contains(t, got[0], "failed", "did you mean ops.apigateway.amazonaws.com?")
+	expect.Equal(t, "the other role", got[1], "created autoscaling.amazonaws.com AWSServiceRoleForAutoScaling")
+}
+
+func TestEnsureATemplate(t *testing.T) {
+	bed := newAccount(t)
+	bed.Needs = map[string][]string{"AWS::ECS::Cluster": {ecsRole}}
+	const source = "Resources:\n  Cluster: {Type: AWS::ECS::Cluster}\n  Db: {Type: AWS::RDS::DBInstance}\n"
+	slr(t, 0, "ensure", "--template", write(t, t.TempDir(), "app.yaml", source))
+	expect.Same(t, "roles", bed.IAM.Names(), ecsRole)
+	expect.NoError(t, bed.Stack("app").Deploy([]byte(source), nil))
+}
+
+func TestEnsureLeavesANativeResourceItsRole(t *testing.T) {
+	source := "Resources:\n  Cluster: {Type: AWS::ECS::Cluster, DependsOn: Role}\n" +
+		"  Role: {Type: AWS::IAM::ServiceLinkedRole, Properties: {AWSServiceName: " + ecs + "}}\n"
+	expect.Contains(t, slr(t, 0, "ensure", "--template", write(t, t.TempDir(), "app.yaml", source)).err, "No role is required")
+}
+
+func TestEnsureAll(t *testing.T) {
+	account := newAccount(t).IAM
+	delete(account.Services, spot)
+	got := strings.Join(squeeze(slr(t, 0, "ensure", "--all").out), "\n")
+	expect.Contains(t, got, "created "+ecs, "skipped "+spot+" this partition does not offer it")
+	expect.Equal(t, "roles", len(account.Names()), strings.Count(got, "created "))
+
+	// A principal that the user named is never skipped, and nor is any other error.
+	slr(t, 1, "ensure", "--all", "spot")
+	account = fakeiam.New()
+	account.Deny = func(fakeiam.Call) string { return "with an explicit deny in a service control policy" }
+	signIn(t, account, fakeiam.Admin)
+	expect.Contains(t, strings.Join(squeeze(slr(t, 1, "ensure", "--all").out), "\n"), "failed "+ecs, "service control policy")
+}
+
+// pressCtrlC interrupts this process, which slr must then be running in.
+func pressCtrlC(t *testing.T) {
+	self, err := os.FindProcess(os.Getpid())
+	if err == nil {
+		err = self.Signal(os.Interrupt)
+	}
+	if err != nil {
+		t.Error(err)
+	}
+}
+
+func TestEnsureStopsOnInterrupt(t *testing.T) {
+	signIn(t, fakeiam.New(), fakeiam.Admin)
+	progress, stderr := io.Pipe()
+	status := make(chan int, 1)
+	go func() {
+		status <- cli.Run([]string{"ensure", "ecs", "--wait", "10m"}, cli.Streams{Out: io.Discard, Err: stderr})
+		stderr.Close()
+	}()
+	lines := bufio.NewReader(progress)
+	first, err := lines.ReadString('\n')
+	expect.NoError(t, err)
+	expect.Contains(t, first, "Waiting for IAM to propagate")
+
+	pressCtrlC(t)
+	rest, err := io.ReadAll(lines)
+	expect.NoError(t, err)
+	expect.Contains(t, string(rest), "interrupted", "a new role exists")
+	expect.Equal(t, "status", <-status, 1)
+}
+
+func TestEnsureCredentials(t *testing.T) {
+	newAccount(t)
+	t.Setenv("AWS_ACCESS_KEY_ID", "")
+	got := slr(t, 1, "ensure", "ecs")
+	expect.Contains(t, got.err, "no AWS credentials: give --profile")
+	expect.Equal(t, "lines", strings.Count(got.err, "\n"), 1)
+
+	t.Setenv("AWS_SHARED_CREDENTIALS_FILE",
+		write(t, t.TempDir(), "credentials", "[prod]\naws_access_key_id = "+fakeiam.Admin+"\naws_secret_access_key = dummy\n"))
+	expect.Contains(t, slr(t, 0, "ensure", "ecs", "--profile", "prod", "--region", "eu-west-1").out, "created")
+}
