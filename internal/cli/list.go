@@ -16,12 +16,13 @@ func listCommand() *cobra.Command {
 		Use:   "list [TEXT]",
 		Short: "List the catalogue of services and their roles",
 		Example: `  slr list
+  slr list elb
   slr list scaling --json`,
 		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			text := strings.Join(args, "")
-			entries := matching(text)
+			entries := role.Search(text)
 			if asJSON {
 				return printJSON(cmd.OutOrStdout(), map[string][]role.Entry{"roles": entries})
 			}

@@ -43,7 +43,7 @@ func principal(name string) (string, error) {
 	}
 
 	var candidates []string
-	for _, entry := range matching(name) {
+	for _, entry := range role.Search(name) {
 		candidates = append(candidates, entry.Service)
 	}
 	const shown = 20
@@ -51,13 +51,6 @@ func principal(name string) (string, error) {
 		return "", fmt.Errorf("%q is not the short name of a service: %s", name, role.Hint(name))
 	}
 	return "", fmt.Errorf("%q is not the short name of one service: give one of %s", name, strings.Join(candidates, ", "))
-}
-
-// matching returns the entries whose principal or role name holds text.
-func matching(text string) []role.Entry {
-	return slices.DeleteFunc(role.Catalogue(), func(e role.Entry) bool {
-		return !strings.Contains(strings.ToLower(e.Service+" "+e.Name), strings.ToLower(text))
-	})
 }
 
 func completeServices(_ *cobra.Command, _ []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {

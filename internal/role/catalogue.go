@@ -35,12 +35,9 @@ var catalogueData string
 // rows holds every line of the catalogue, those without a name included.
 var rows = sync.OnceValue(func() []Entry {
 	var entries []Entry
-	for line := range strings.Lines(catalogueData) {
-		if strings.HasPrefix(line, "#") {
-			continue
-		}
+	for record := range records(catalogueData) {
 		var field [5]string
-		copy(field[:], strings.Fields(line))
+		copy(field[:], record)
 		entries = append(entries, Entry{field[0], field[1], SuffixRule(field[2]), field[3], field[4] == ""})
 	}
 	return entries

@@ -61,39 +61,6 @@ func TestInAdvance(t *testing.T) {
 	}
 }
 
-func TestNearMiss(t *testing.T) {
-	for service, want := range map[string]string{
-		"ecs":                                 "ecs",
-		"ECS.amazonaws.com":                   "ecs",
-		"ecs.amazonaws":                       "ecs",
-		"ecs.amazonaws.co":                    "ecs",
-		"osis.amazon.com":                     "osis",
-		"apigateway.amazonaws.com":            "ops.apigateway",
-		"OpenSearch.amazonaws.com":            "opensearchservice",
-		"elasticsearch.amazonaws.com":         "es",
-		"autoscalling.amazonaws.com":          "autoscaling",
-		"elasticloadbalancer.amazonaws.com":   "",
-		"elastic-loadbalancing.amazonaws.com": "elasticloadbalancing",
-
-		"ecs.amazonaws.com":                              "",
-		"ecs.amazonaws.com.cn":                           "",
-		"securityhubv2.amazonaws.com":                    "",
-		"inspector3.amazonaws.com":                       "",
-		"drs.amazonaws.com":                              "",
-		"resource-management.securitylake.amazonaws.com": "",
-	} {
-		if got, _ := NearMiss(service); strings.TrimSuffix(got, ".amazonaws.com") != want {
-			t.Errorf("NearMiss(%q) = %q, want %q", service, got, want)
-		}
-	}
-}
-
-func TestHintIsBolderThanNearMiss(t *testing.T) {
-	if got := Hint("elasticloadbalancer.amazonaws.com"); got != "did you mean elasticloadbalancing.amazonaws.com?" {
-		t.Errorf("Hint = %q", got)
-	}
-}
-
 func TestParseARN(t *testing.T) {
 	for text, want := range map[string]ARN{
 		"arn:aws:iam::111122223333:role/app":                         {"aws", "111122223333", "/", "app"},

@@ -3,106 +3,120 @@ package role
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
-	"github.com/agnivade/levenshtein"
+	"github.com/hbollon/go-edlib"
 )
 
-const domain = "amazonaws.com"
+const (
+	domain = "amazonaws.com"
+
+	// Application Auto Scaling has no role of its own, but one for each service that it scales.
+	scaling        = "application-autoscaling"
+	scalingInstead = "ecs." + scaling + "." + domain + ` or another principal from "slr list ` + scaling + `"`
+)
 
 var versionMark = regexp.MustCompile(`-?v?\d+$`)
 
-// Expand returns the principal that a name stands for, in any letter case and
-// with or without its domain. The service's name in its role counts too, so
-// "apigateway" is ops.apigateway.amazonaws.com.
-func Expand(name string) (string, bool) {
-	short := stem(name)
-	if Seen(short + "." + domain) {
-		return short + "." + domain, true
-	}
-	var found []string
-	for _, e := range Catalogue() {
-		if product(e.Name) == product(short) {
-			found = append(found, e.Service)
-		}
-	}
-	if len(found) != 1 {
-		return "", false
-	}
-	return found[0], true
-}
-
-// NearMiss returns the principal that an unknown one is surely a mistake for.
-// AWS adds services all the time, so mere likeness is not enough.
-func NearMiss(service string) (string, bool) {
+// NearMiss reports whether an unknown principal is surely a mistake, and
+// suggests what was meant. The suggestion is for people: it may offer several
+// principals. AWS adds services all the time, so mere likeness is not enough.
+func NearMiss(service string) (suggestion string, ok bool) {
 	if Seen(service) || Seen(strings.TrimSuffix(service, ".cn")) {
 		return "", false
 	}
 	if right, ok := Expand(service); ok {
 		return right, true
 	}
-	// Short names (dms, drs, rds) and versions (lex, lexv2) differ by little.
-	const lettersPerTypo, maxTypos = 6, 2
 	short := stem(service)
-	right, distance := Nearest(short, stems())
-	if distance > min(len(short)/lettersPerTypo, maxTypos) ||
-		versionMark.ReplaceAllString(short, "") == versionMark.ReplaceAllString(right, "") {
-		return "", false
+	if short == scaling {
+		return scalingInstead, true
 	}
-	return right + "." + domain, true
+	// Short names (dms, drs, rds) and versions (lex, lexv2) differ by little,
+	// so a short name is a mistake only if two of its letters are swapped.
+	const lettersPerTypo, maxTypos = 6, 2
+	return nearestServices(short, func(right string, edits int) bool {
+		return (edits <= min(len(differing(short, right))/lettersPerTypo, maxTypos) || swapped(short, right)) &&
+			versionMark.ReplaceAllString(short, "") != versionMark.ReplaceAllString(right, "")
+	})
 }
 
 // Hint says what to try in place of a principal that is known to be wrong.
 func Hint(service string) string {
-	if right, ok := NearMiss(service); ok {
-		return fmt.Sprintf("did you mean %s?", right)
-	}
 	if Seen(service) {
 		return "this partition may not offer the service"
 	}
-	const lettersPerTypo = 3
-	if right, distance := Nearest(stem(service), stems()); distance <= max(len(right)/lettersPerTypo, 1) {
-		return fmt.Sprintf("did you mean %s.%s?", right, domain)
+	right, ok := NearMiss(service)
+	if !ok {
+		const lettersPerTypo = 3
+		right, ok = nearestServices(stem(service), func(right string, edits int) bool {
+			return edits <= max(len(right)/lettersPerTypo, 1)
+		})
 	}
-	return `look up its principal with "slr list"`
+	if !ok {
+		return `look up its principal with "slr list"`
+	}
+	return fmt.Sprintf("did you mean %s?", right)
 }
 
 // Nearest returns the candidate that the fewest edits turn word into, ignoring
 // case, and the number of edits.
-func Nearest(word string, candidates []string) (nearest string, distance int) {
-	word = strings.ToLower(word[:min(len(word), maxServiceLength)])
+func Nearest(word string, candidates []string) (nearest string, edits int) {
 	for i, candidate := range candidates {
-		if d := levenshtein.ComputeDistance(word, strings.ToLower(candidate)); i == 0 || d < distance {
-			nearest, distance = candidate, d
+		if d := distance(word, candidate); i == 0 || d < edits {
+			nearest, edits = candidate, d
 		}
 	}
-	return nearest, distance
+	return nearest, edits
+}
+
+// nearestServices words the principals whose stems are nearest to short, of
+// those that are near enough.
+func nearestServices(short string, nearEnough func(stem string, edits int) bool) (string, bool) {
+	var nearest []string
+	fewest := maxServiceLength
+	for _, e := range rows() {
+		right, ok := strings.CutSuffix(e.Service, "."+domain)
+		switch edits := distance(short, right); {
+		case !ok || edits > fewest || !nearEnough(right, edits):
+		case edits < fewest:
+			nearest, fewest = []string{e.Service}, edits
+		default:
+			nearest = append(nearest, e.Service)
+		}
+	}
+	const shown = 3
+	return strings.Join(nearest[:min(len(nearest), shown)], " or "), len(nearest) > 0
+}
+
+// distance counts edits, and two swapped letters are one edit.
+func distance(word, other string) int {
+	word = word[:min(len(word), maxServiceLength)]
+	return edlib.OSADamerauLevenshteinDistance(strings.ToLower(word), strings.ToLower(other))
+}
+
+// differing returns a stem without the labels that another also has, so that
+// ec2.application-autoscaling is as short as ec2 beside its neighbours.
+func differing(stem, other string) string {
+	shared := strings.Split(other, ".")
+	return strings.Join(slices.DeleteFunc(strings.Split(stem, "."), func(label string) bool {
+		return slices.Contains(shared, label)
+	}), ".")
+}
+
+// swapped reports whether two words differ only in the order of two neighbouring letters.
+func swapped(a, b string) bool {
+	letters := func(word string) []rune { return slices.Sorted(slices.Values([]rune(word))) }
+	return distance(a, b) == 1 && slices.Equal(letters(a), letters(b))
 }
 
 // stem lowers a principal's case and drops its domain, even a misspelt one.
 func stem(service string) string {
 	const maxTypos = 4 // "amazonaws" without ".com"
 	service = strings.ToLower(service)
-	if i := strings.LastIndex(service, ".am"); i >= 0 && levenshtein.ComputeDistance(service[i+1:], domain) <= maxTypos {
+	if i := strings.LastIndex(service, ".am"); i >= 0 && distance(service[i+1:], domain) <= maxTypos {
 		return service[:i]
 	}
 	return service
-}
-
-func stems() []string {
-	var all []string
-	for _, e := range rows() {
-		if short, ok := strings.CutSuffix(e.Service, "."+domain); ok {
-			all = append(all, short)
-		}
-	}
-	return all
-}
-
-// product reduces a role's name or a principal's stem to what people call the
-// service: AWSServiceRoleForAmazonOpenSearchService gives "opensearch".
-func product(name string) string {
-	name = strings.ToLower(strings.TrimPrefix(name, NamePrefix))
-	name = strings.TrimPrefix(strings.TrimPrefix(name, "amazon"), "aws")
-	return strings.ReplaceAll(strings.TrimSuffix(name, "service"), "-", "")
 }
