@@ -1,7 +1,6 @@
 package template
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -9,17 +8,17 @@ import (
 const loopPrefix = "Fn::ForEach::"
 
 var (
-	loopVariable    = regexp.MustCompile(`[$&]\{[^}]*\}`)
-	notAlphanumeric = regexp.MustCompile(`[^A-Za-z0-9]`)
+	loopVariable    = lazyRegexp(`[$&]\{[^}]*\}`)
+	notAlphanumeric = lazyRegexp(`[^A-Za-z0-9]`)
 )
 
 // expandLoops writes out every Fn::ForEach. A loop over a collection that cannot
 // be known runs once, and its variable stays unknown.
-func expandLoops(root *Node) (*Node, error) {
+func expandLoops(root *Node, size budget) (*Node, error) {
 	if !hasLoop(root) {
 		return root, nil
 	}
-	e := expander{template: &Template{root: root}, variables: map[string]string{}}
+	e := expander{template: &Template{root: root}, variables: map[string]string{}, size: size}
 	return e.copy(root)
 }
 
@@ -46,7 +45,7 @@ func (e *expander) copy(n *Node) (*Node, error) {
 	if err != nil {
 		return nil, err
 	}
-	out := &Node{Kind: n.Kind, Line: n.Line, Text: text}
+	out := &Node{Kind: n.Kind, Line: n.Line, Text: text, Bare: n.Bare}
 	for _, item := range n.Items {
 		item, err := e.copy(item)
 		if err != nil {
@@ -73,7 +72,7 @@ func (e *expander) copyFields(to, from *Node) error {
 		if err != nil {
 			return err
 		}
-		if err := to.add(Field{key, f.Line, value}); err != nil {
+		if err := to.add(Field{Key: key, Line: f.Line, Value: value}); err != nil {
 			return err
 		}
 	}
@@ -91,12 +90,13 @@ func (e *expander) loop(to *Node, f Field) error {
 	}
 
 	name := args[0].Text
+	values, err := e.values(name, collection)
+	if err != nil {
+		return err
+	}
 	defer delete(e.variables, name)
-	for _, value := range e.values(name, collection) {
+	for _, value := range values {
 		e.variables[name] = value
-		if err := e.size.spend(nodeSize, f.Line); err != nil {
-			return err
-		}
 		if err := e.copyFields(to, args[2]); err != nil {
 			return err
 		}
@@ -105,10 +105,13 @@ func (e *expander) loop(to *Node, f Field) error {
 }
 
 // values returns what a loop's variable may be, each once.
-func (e *expander) values(name string, collection *Node) []string {
+func (e *expander) values(name string, collection *Node) ([]string, error) {
 	var values []string
 	seen := map[string]bool{}
 	for _, c := range e.template.Find(collection) {
+		if err := e.size.spend(nodeSize+len(c.Text), collection.Line); err != nil {
+			return nil, err
+		}
 		value := c.Text
 		if c.Kind == Opaque || strings.Contains(value, Unknown) {
 			value = placeholder(name)
@@ -118,7 +121,7 @@ func (e *expander) values(name string, collection *Node) []string {
 			values = append(values, value)
 		}
 	}
-	return values
+	return values, nil
 }
 
 // substitute replaces ${Name}, and &{Name} with only its letters and digits.
@@ -127,13 +130,13 @@ func (e *expander) substitute(text string, line int) (string, error) {
 	if !strings.Contains(text, "{") {
 		return text, err
 	}
-	text = loopVariable.ReplaceAllStringFunc(text, func(match string) string {
+	text = loopVariable().ReplaceAllStringFunc(text, func(match string) string {
 		value, ok := e.variables[match[2:len(match)-1]]
 		if !ok || err != nil {
 			return match
 		}
 		if match[0] == '&' {
-			value = notAlphanumeric.ReplaceAllString(value, "")
+			value = notAlphanumeric().ReplaceAllString(value, "")
 		}
 		err = e.size.spend(len(value), line)
 		return value

@@ -1,10 +1,10 @@
 package template
 
 import (
-	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
-	"fmt"
+	"strings"
 )
 
 // Embedded returns the JSON that a string holds, such as a policy, or nil. All
@@ -13,75 +13,104 @@ func (n *Node) Embedded() *Node {
 	if !json.Valid([]byte(n.Text)) {
 		return nil
 	}
-	root, _ := newJSONReader(bytes.ReplaceAll([]byte(n.Text), []byte("\n"), nil), n.Line).value(0)
-	return root
+	r := jsonReader{text: strings.ReplaceAll(n.Text, "\n", ""), line: n.Line}
+	if root := r.value(0); r.fault == nil {
+		return root
+	}
+	return nil
 }
 
+// parseJSON returns a tree for any valid JSON, even with an error: it lacks
+// only the parts that are at fault.
 func parseJSON(text []byte) (*Node, error) {
-	if e, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(text, &struct{}{})); ok {
-		return nil, syntaxError(text, 1+bytes.Count(text[:e.Offset-1], []byte("\n")), e.Error())
+	if !json.Valid(text) {
+		e, _ := errors.AsType[*json.SyntaxError](json.Unmarshal(text, &struct{}{}))
+		return nil, syntaxError(text, lineAt(text, int(e.Offset)-1), e.Error())
 	}
-	return newJSONReader(text, 1).value(0)
+	r := jsonReader{text: string(text), line: 1}
+	root := r.value(0)
+	return root, r.fault
 }
 
-// jsonReader reads valid JSON, counting lines as it goes.
+// jsonReader reads JSON that is known to be valid. The library's token stream
+// is several times slower, and the macro's time is mostly reading.
 type jsonReader struct {
-	decoder *json.Decoder
-	text    []byte
-	offset  int64
-	line    int
+	text         string
+	offset, line int
+	fault        error // the first
 }
 
-func newJSONReader(text []byte, line int) *jsonReader {
-	decoder := json.NewDecoder(bytes.NewReader(text))
-	decoder.UseNumber()
-	return &jsonReader{decoder: decoder, text: text, line: line}
-}
-
-func (r *jsonReader) token() (json.Token, error) {
-	token, err := r.decoder.Token()
-	end := r.decoder.InputOffset()
-	r.line += bytes.Count(r.text[r.offset:end], []byte("\n"))
-	r.offset = end
-	return token, err
-}
-
-func (r *jsonReader) value(depth int) (*Node, error) {
-	token, err := r.token()
-	switch {
-	case err != nil:
-		return nil, err
-	case depth > maxDepth:
-		return nil, tooDeep(r.line)
-	case token == nil:
-		return &Node{Line: r.line}, nil
-	case token == json.Delim('['):
-		return r.rest(&Node{Kind: List, Line: r.line}, depth+1)
-	case token == json.Delim('{'):
-		return r.rest(&Node{Kind: Mapping, Line: r.line}, depth+1)
-	}
-	return scalar(fmt.Sprint(token), r.line), nil
-}
-
-// rest reads the members of a list or mapping, and its closing bracket.
-func (r *jsonReader) rest(n *Node, depth int) (*Node, error) {
-	for r.decoder.More() {
-		member, err := r.value(depth)
-		if err != nil {
-			return nil, err
-		}
-		if n.Kind == List {
-			n.Items = append(n.Items, member)
-			continue
-		}
-		value, err := r.value(depth)
-		if err != nil {
-			return nil, err
-		}
-		if err := n.add(Field{member.Text, member.Line, value}); err != nil {
-			return nil, err
+// next moves to the next value or closing bracket, and returns its first byte.
+func (r *jsonReader) next() byte {
+	for ; ; r.offset++ {
+		switch c := r.text[r.offset]; c {
+		case '\n':
+			r.line++
+		case ' ', '\t', '\r', ',', ':':
+		default:
+			return c
 		}
 	}
-	_, err := r.token()
-	return n, err
+}
+
+func (r *jsonReader) value(depth int) *Node {
+	first := r.next()
+	n := &Node{Line: r.line, Offset: r.offset}
+	switch first {
+	case '"':
+		n.Kind, n.Text = Scalar, r.quoted()
+	case '[':
+		n.Kind = List
+		for r.offset++; r.next() != ']'; {
+			n.Items = append(n.Items, r.value(depth+1))
+		}
+		r.offset++
+	case '{':
+		n.Kind = Mapping
+		for r.offset++; r.next() != '}'; {
+			f := Field{Line: r.line, Offset: r.offset}
+			f.Key = r.quoted()
+			f.Value = r.value(depth + 1)
+			if err := n.add(f); r.fault == nil {
+				r.fault = err
+			}
+		}
+		r.offset++
+	default:
+		if word := r.word(); word != "null" {
+			n.Kind, n.Text, n.Bare = Scalar, word, true
+		}
+	}
+	if depth > maxDepth {
+		r.fault = cmp.Or(r.fault, tooDeep(n.Line))
+		return &Node{Kind: Opaque, Line: n.Line, Offset: n.Offset}
+	}
+	return n
+}
+
+func (r *jsonReader) quoted() string {
+	start, escaped := r.offset, false
+	for r.offset++; r.text[r.offset] != '"'; r.offset++ {
+		if r.text[r.offset] == '\\' {
+			escaped = true
+			r.offset++
+		}
+	}
+	r.offset++
+	if !escaped {
+		return r.text[start+1 : r.offset-1]
+	}
+	var text string
+	_ = json.Unmarshal([]byte(r.text[start:r.offset]), &text) // It is valid.
+	return text
+}
+
+// word reads a number, a boolean or null.
+func (r *jsonReader) word() string {
+	word := r.text[r.offset:]
+	if end := strings.IndexAny(word, ",]} \t\r\n"); end >= 0 {
+		word = word[:end]
+	}
+	r.offset += len(word)
+	return word
 }

@@ -22,6 +22,7 @@ const (
 type Node struct {
 	Kind   Kind
 	Line   int
+	Offset int // in bytes, of the value or its tag or anchor; an alias has its anchor's
 	Text   string
 	Bare   bool // Text is a number or a boolean
 	Items  []*Node
@@ -32,9 +33,10 @@ type Node struct {
 
 // Field is an entry of a mapping.
 type Field struct {
-	Key   string
-	Line  int
-	Value *Node
+	Key    string
+	Line   int
+	Offset int // of the key
+	Value  *Node
 }
 
 // Get returns the value at a path of keys, or nil.

@@ -1,10 +1,12 @@
 package template
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
 	"regexp"
+	"sync"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -12,10 +14,9 @@ import (
 
 // The limits on a template. CloudFormation's own is 1 MB.
 const (
-	maxSize     = 10 << 20
-	maxDepth    = 200
-	maxExpanded = 32 << 20 // once aliases and loops are written out
-	nodeSize    = 16       // what a value counts towards maxExpanded, besides its text
+	maxSize  = 10 << 20
+	maxDepth = 200
+	nodeSize = 16 // what a value counts towards a budget, besides its text
 )
 
 // ErrNotTemplate marks a file that was not meant as a template, unlike one that
@@ -23,10 +24,16 @@ const (
 var ErrNotTemplate = errors.New("not a CloudFormation template")
 
 // startsAsTemplate matches text whose first key is a section of a template.
-var startsAsTemplate = regexp.MustCompile(`\A(?:\s|#.*\n|---|\{)*["']?` +
+var startsAsTemplate = lazyRegexp(`\A(?:\s|#.*\n|---|\{)*["']?` +
 	`(?:AWSTemplateFormatVersion|Description|Transform|Metadata|Parameters|Rules|Mappings|Conditions|Globals|Resources|Outputs)["']?\s*:`)
 
-var startsAsJSON = regexp.MustCompile(`\A\s*\{\s*"`)
+var startsAsJSON = lazyRegexp(`\A\s*\{\s*"`)
+
+// lazyRegexp compiles a pattern on first use. The function links this package,
+// and a custom resource's cold start must not pay for it.
+func lazyRegexp(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}
 
 // Error is a fault at a line of a template.
 type Error struct {
@@ -45,44 +52,72 @@ func Read(r io.Reader) (*Template, error) {
 		return nil, err
 	}
 
-	root, err := parse(text)
-	if err != nil && !startsAsTemplate.Match(text) {
-		return nil, fmt.Errorf("%w: %w", ErrNotTemplate, err)
-	}
+	root, err := Parse(text)
 	if err != nil {
-		return nil, err
+		return nil, explain(text, err)
 	}
-	if resources := root.Get("Resources"); resources == nil ||
-		resources.Kind != Mapping && root.Get("AWSTemplateFormatVersion") == nil {
+	resources := root.Get("Resources")
+	if resources == nil || resources.Kind != Mapping && root.Get("AWSTemplateFormatVersion") == nil {
 		return nil, fmt.Errorf("%w: it has no Resources section", ErrNotTemplate)
 	}
-	if root, err = expandLoops(root); err != nil {
+	for _, f := range resources.Fields {
+		if directiveInID(f.Key) {
+			return nil, templated(f.Line)
+		}
+	}
+	if root, err = expandLoops(root, newBudget(text)); err != nil {
 		return nil, err
 	}
 	return New(root)
 }
 
-func parse(text []byte) (*Node, error) {
+// explain says what text that does not parse is: a source for a template engine,
+// a broken template, or something else.
+func explain(text []byte, err error) error {
+	isTemplate := startsAsTemplate().Match(text)
+	if isTemplate || startsWithDirective().Match(text) && hasResources().Match(text) {
+		if line := firstDirective(text); line > 0 {
+			return templated(line)
+		}
+	}
+	if !isTemplate {
+		return fmt.Errorf("%w: %w", ErrNotTemplate, err)
+	}
+	return err
+}
+
+// Parse returns the tree of JSON or YAML text in UTF-8, as it is written: its
+// loops are not expanded, and its offsets count the bytes of text.
+func Parse(text []byte) (*Node, error) {
 	if len(text) > maxSize {
 		return nil, fmt.Errorf("it is over the limit of %d MB: split it into several templates", maxSize>>20)
 	}
 	// YAML all but includes JSON: it lacks surrogate escapes and some uses of tabs.
-	if startsAsJSON.Match(text) {
+	if startsAsJSON().Match(text) {
 		return parseJSON(text)
 	}
 	return parseYAML(text)
+}
+
+func lineAt(text []byte, offset int) int {
+	return 1 + bytes.Count(text[:max(offset, 0)], []byte("\n"))
 }
 
 func tooDeep(line int) error {
 	return &Error{line, fmt.Sprintf("values are nested more than %d deep: flatten them", maxDepth)}
 }
 
-// budget counts how large a template has grown by expansion.
-type budget int
+// budget limits how large a template grows when its aliases or loops are
+// written out. The limit follows the size of the text, so a small file is cheap.
+type budget struct{ spent, limit int }
+
+func newBudget(text []byte) budget {
+	return budget{limit: min(4<<20+20*len(text), 32<<20)}
+}
 
 func (b *budget) spend(size, line int) error {
-	if *b += budget(size); *b > maxExpanded {
-		return &Error{line, fmt.Sprintf("with its aliases and loops written out, the template is over %d MB: use fewer", maxExpanded>>20)}
+	if b.spent += size; b.spent > b.limit {
+		return &Error{line, fmt.Sprintf("with its aliases and loops written out, the template is over %d MB: use fewer", b.limit>>20)}
 	}
 	return nil
 }

@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"golang.org/x/text/encoding/unicode"
+
+	"github.com/ensureslr/ensure-slr/internal/testbed/expect"
 )
 
 const clean = `Resources:
@@ -83,8 +85,8 @@ func TestRefusals(t *testing.T) {
 		"deep JSON":         {`{"Resources": ` + strings.Repeat("[", 500) + strings.Repeat("]", 500) + "}", "nested more than 200", false},
 		"deep YAML":         {"Resources: " + strings.Repeat("[", 100_000), "depth", false},
 		"deep aliases":      {bomb("a0: &a0 x", "a%d: &a%[1]d [[[[[[[[[[*a%d]]]]]]]]]]"), "nested more than 200", false},
-		"exploding aliases": {bomb("a0: &a0 x", "a%d: &a%[1]d [*a%d, *a%[2]d, *a%[2]d]"), "over 32 MB", false},
-		"exploding loops":   {"Resources: " + loops, "over 32 MB", false},
+		"exploding aliases": {bomb("a0: &a0 x", "a%d: &a%[1]d [*a%d, *a%[2]d, *a%[2]d]"), "over 4 MB", false},
+		"exploding loops":   {"Resources: " + loops, "over 4 MB", false},
 		"circular alias":    {"Resources: &a [*a]", "inside its own anchor", false},
 		"empty":             {"", "no Resources", true},
 		"other JSON":        {`{"version": "1"}`, "no Resources", true},
@@ -98,6 +100,94 @@ func TestRefusals(t *testing.T) {
 				t.Errorf("error %v, want %q (not a template: %t)", err, tc.cause, tc.notTemplate)
 			}
 		})
+	}
+}
+
+func TestSourcesOfTemplateEngines(t *testing.T) {
+	const userData = clean + "      UserData: !Sub |\n        ## template: jinja\n\n        {% if v1.region %}\n        {{ v1.region }}: x\n        {% endif %}\n"
+	const document = clean + "      Steps:\n        - echo {{ message }}\n        - '{{ a }}'\n        - {Run: \"{{ b }}\"} # {{ c }}\n"
+	const reference = clean + "      Key: {{resolve:ssm:key:1}}\n      Other: '{{resolve:ssm:other}}'\n"
+	const oops = "   Oops: 1\n"
+	for name, tc := range map[string]struct{ source, want string }{
+		"a loop":               {"Resources:\n{% for n in names %}\n  B{{ n }}: {Type: T}\n{% endfor %}\n", "templated at 2"},
+		"a value":              {clean + "      Key: {{ x }}\n", "templated at 6"},
+		"a tag's value":        {clean + "      Key: !Ref {{ x }}\n", "templated at 6"},
+		"the start of a value": {clean + "      Key: {{ x | lower }}-logs\n", "templated at 6"},
+		"an item":              {clean + "      Key:\n        - {{ .Values.x }}\n", "templated at 7"},
+		"an item in brackets":  {clean + "      Key: [a, {{ x }}]\n", "templated at 6"},
+		"a logical ID":         {clean + "  B{{ n }}: {Type: T}\n", "templated at 6"},
+		"a Go action":          {clean + "  {{- if .Queue }}\n  Queue: {Type: T}\n  {{- end }}\n", "templated at 6"},
+		"a leading comment":    {"{# generated #}\n" + clean, "templated at 1"},
+		"a leading macro":      {"{% macro tag() %}\n- Key: a\n{% endmacro %}\n" + clean, "templated at 1"},
+		"after user data":      {userData + "{% if queue %}\n", "templated at 12"},
+		"JSON":                 {"{\"Resources\": {\n\"A\": {\"Type\": {{ type }}}}}", "templated at 2"},
+		"JSON with a loop":     {"{\"Resources\": { {% for n in names %} {% endfor %} }}", "templated at 1"},
+		"Jinja in user data":   {userData, "read"},
+		"an SSM document":      {document, "read"},
+		"dynamic references":   {reference, "read"},
+		"broken, with Jinja":   {userData + oops, "broken at 12"},
+		"broken, with SSM":     {document + oops, "broken at 10"},
+		"broken, with resolve": {reference + oops, "broken at 8"},
+		"JSON's doubled brace": {"{\"Resources\": {{\"A\": \"{{ x }}\"}}}", "broken at 1"},
+		"a Helm chart":         {"{{- if .Values.on }}\nkind: Pod\nresources: {}\n{{- end }}\n", "not a template"},
+		"an Ansible playbook":  {"- hosts: {{ hosts }}\n", "not a template"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			_, err := Read(strings.NewReader(tc.source))
+			got := "read"
+			if _, line, ok := strings.Cut(fmt.Sprint(err), "see line "); ok && errors.Is(err, ErrTemplated) {
+				got = "templated at " + line[:strings.Index(line, ")")]
+			} else if errors.Is(err, ErrNotTemplate) {
+				got = "not a template"
+			} else if e, ok := errors.AsType[*Error](err); ok {
+				got = fmt.Sprint("broken at ", e.Line)
+			}
+			expect.Equal(t, fmt.Sprint(err), got, tc.want)
+		})
+	}
+}
+
+func TestErrorInALargeFile(t *testing.T) {
+	for lines, want := range map[int]string{
+		100:  "line 106: did not find expected key",
+		2000: "line 2006: did not find expected key (here or on an earlier line)",
+	} {
+		padding := strings.Repeat("#"+strings.Repeat(" ", 600)+"\n", lines)
+		_, err := Read(strings.NewReader(padding + clean + "   Oops: 1\n" + strings.Repeat("  Later: {Type: T}\n", 1000)))
+		expect.Equal(t, "error", fmt.Sprint(err), want)
+	}
+}
+
+func TestOffsetsAndBareValues(t *testing.T) {
+	for _, source := range []string{
+		"# é\u2028\r\né😀: 1.0\rKey: [é, true, '7', !Ref 8, null]\n",
+		"{\"é😀\": 1.0,\r\n\t\"Key\": [\"\\u00e9\", true, \"7\", {\"Ref\": \"8\"}, null]}",
+	} {
+		root, err := Parse([]byte(source))
+		expect.NoError(t, err)
+		expect.Equal(t, "tree", string(root.appendJSON(nil)), `{"é😀":1.0,"Key":["é",true,"7",{"Ref":"8"},null]}`)
+		key := root.Fields[1]
+		expect.Equal(t, "the key", strings.TrimLeft(source[key.Offset:], `"`)[:3], "Key")
+		expect.Equal(t, "the list", key.Value.Offset, strings.Index(source, "["))
+		expect.Equal(t, "an item", key.Value.Items[1].Offset, strings.Index(source, "true"))
+	}
+}
+
+func TestSalvage(t *testing.T) {
+	deep := strings.Repeat("[", 500) + strings.Repeat("]", 500)
+	for _, part := range []string{
+		`"B": {}`, `"B": null`, `"B": [1]`, `"B": {"Type": 7, "Type": 8}`, `"B": {"Type": ""}`, `"Fn::ForEach::B": ["X"]`,
+		`"B": {"Type": "T", "Properties": ` + deep + `}`,
+	} {
+		template, written := Salvage([]byte(`{"Resources": {` + part + `, "A": {"Type": "T"}}}`))
+		if template == nil || template.Resource("A") == nil || len(written.Get("Resources").Fields) != 2 {
+			t.Errorf("A is lost beside %.40s", part)
+		}
+	}
+	for _, source := range []string{"", "{", "null", "7", "{}", `{"Resources": []}`} {
+		if template, _ := Salvage([]byte(source)); template != nil {
+			t.Errorf("%q gave a template", source)
+		}
 	}
 }
 

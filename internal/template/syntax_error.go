@@ -2,20 +2,21 @@ package template
 
 import (
 	"bytes"
+	"io"
 	"regexp"
 )
 
 // slips are the usual causes of a syntax error, which the parsers do not name.
 // Each pattern is tried on the faulty line and the two before it.
 var slips = []struct {
-	pattern *regexp.Regexp
+	pattern string
 	remedy  string
 }{
-	{regexp.MustCompile("(?m)^```"), "remove the Markdown fence"},
-	{regexp.MustCompile("\u00a0"), "replace the no-break spaces with plain ones"},
-	{regexp.MustCompile(`(?m)^\s*/[/*]`), "if this is JSON, remove the comment"},
-	{regexp.MustCompile(`,\s*[}\]]`), "remove the trailing comma"},
-	{regexp.MustCompile(`(?m)^ *\t+[\w-]`), "indent with spaces, not tabs"},
+	{"(?m)^```", "remove the Markdown fence"},
+	{"\u00a0", "replace the no-break spaces with plain ones"},
+	{`(?m)^\s*/[/*]`, "if this is JSON, remove the comment"},
+	{`,\s*[}\]]`, "remove the trailing comma"},
+	{`(?m)^ *\t+[\w-]`, "indent with spaces, not tabs"},
 }
 
 // syntaxError is a parser's complaint about a line, with the remedy if it shows.
@@ -24,9 +25,60 @@ func syntaxError(text []byte, line int, complaint string) error {
 	end := min(line, len(lines))
 	near := bytes.Join(lines[max(end-3, 0):end], nil)
 	for _, slip := range slips {
-		if slip.pattern.Match(near) {
+		if regexp.MustCompile(slip.pattern).Match(near) {
 			return &Error{line, complaint + ": " + slip.remedy}
 		}
 	}
 	return &Error{line, complaint}
+}
+
+// maxReparsed bounds the bytes that are parsed again to find an error's line.
+const maxReparsed = 1 << 20
+
+var errorPrefix = lazyRegexp(`^yaml: (line \d+: )?`)
+
+// locate finds the line of a YAML syntax error: the first by which the text
+// fails in that way. The library gives only the start of the enclosing block,
+// which for a resource is the top of Resources. It reads just a few tokens past
+// the error, so the search starts from the end of what was read.
+func locate(read []byte, err error) error {
+	ends := []int{0}
+	for line := range bytes.Lines(read) {
+		ends = append(ends, ends[len(ends)-1]+len(line))
+	}
+	complaint := errorPrefix().ReplaceAllString(err.Error(), "")
+	passes, fails := 0, len(ends)-1
+	for step, reparsed := 1, 0; fails-passes > 1; step = min(4*step, fails) {
+		line := max(fails-step, (passes+fails)/2)
+		if reparsed += ends[line]; reparsed > maxReparsed {
+			complaint += " (here or on an earlier line)"
+			break
+		}
+		if _, partial := decodeYAML(bytes.NewReader(read[:ends[line]])); partial != nil && partial.Error() == err.Error() {
+			fails = line
+		} else {
+			passes = line
+		}
+	}
+	return syntaxError(read, fails, complaint)
+}
+
+// lineReader hands out text a line at a time, so that its offset shows how far
+// a parser got.
+type lineReader struct {
+	text   []byte
+	offset int
+}
+
+func (r *lineReader) Read(p []byte) (int, error) {
+	rest := r.text[r.offset:]
+	if len(rest) == 0 {
+		return 0, io.EOF
+	}
+	rest = rest[:min(len(rest), len(p))]
+	if end := bytes.IndexByte(rest, '\n'); end >= 0 {
+		rest = rest[:end+1]
+	}
+	r.offset += len(rest)
+	return copy(p, rest), nil
 }

@@ -5,25 +5,23 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
-	"sort"
 	"strings"
+	"unicode/utf8"
 
 	// Version 4 refuses the common !Join [-, [a, b]], which libyaml accepts.
 	"go.yaml.in/yaml/v3"
 )
 
-var errorPrefix = regexp.MustCompile(`^yaml: (line \d+: )?`)
-
 func parseYAML(text []byte) (*Node, error) {
-	documents, err := decodeYAML(text)
+	input := &lineReader{text: text}
+	documents, err := decodeYAML(input)
 	if err != nil {
-		return nil, locate(text, err)
+		return nil, locate(text[:input.offset], err)
 	}
 	var root *Node
+	c := converter{anchors: map[*yaml.Node]*anchor{}, size: newBudget(text), cursor: cursor{text: text}}
 	for _, document := range documents {
-		c := converter{anchors: map[*yaml.Node]*anchor{}}
 		n, err := c.convert(document.Content[0], 0)
 		switch {
 		case err != nil:
@@ -38,9 +36,9 @@ func parseYAML(text []byte) (*Node, error) {
 	return root, nil
 }
 
-func decodeYAML(text []byte) ([]*yaml.Node, error) {
+func decodeYAML(r io.Reader) ([]*yaml.Node, error) {
 	var documents []*yaml.Node
-	for decoder := yaml.NewDecoder(bytes.NewReader(text)); ; {
+	for decoder := yaml.NewDecoder(r); ; {
 		document := new(yaml.Node)
 		if err := decoder.Decode(document); errors.Is(err, io.EOF) {
 			return documents, nil
@@ -51,27 +49,13 @@ func decodeYAML(text []byte) ([]*yaml.Node, error) {
 	}
 }
 
-// locate finds the line of a syntax error: the first by which the text fails in
-// that way. The library gives only the start of the enclosing block, which for
-// a resource is the top of Resources.
-func locate(text []byte, err error) error {
-	ends := []int{0}
-	for line := range bytes.Lines(text) {
-		ends = append(ends, ends[len(ends)-1]+len(line))
-	}
-	line := sort.Search(len(ends), func(i int) bool {
-		_, partial := decodeYAML(text[:ends[i]])
-		return partial != nil && partial.Error() == err.Error()
-	})
-	return syntaxError(text, line, errorPrefix.ReplaceAllString(err.Error(), ""))
-}
-
 // converter turns YAML's nodes into ours. An alias shares its anchor's node, but
 // counts in full towards the limits, since readers walk it in full.
 type converter struct {
 	anchors map[*yaml.Node]*anchor
 	size    budget
 	deepest int
+	cursor  cursor
 }
 
 type anchor struct {
@@ -91,10 +75,10 @@ func (c *converter) convert(y *yaml.Node, depth int) (*Node, error) {
 		return c.build(y, depth)
 	}
 
-	size, deepest := c.size, c.deepest
+	size, deepest := c.size.spent, c.deepest
 	c.deepest = depth
 	n, err := c.build(y, depth)
-	c.anchors[y] = &anchor{n, int(c.size - size), c.deepest - depth}
+	c.anchors[y] = &anchor{n, c.size.spent - size, c.deepest - depth}
 	c.deepest = max(c.deepest, deepest)
 	return n, err
 }
@@ -110,6 +94,7 @@ func (c *converter) build(y *yaml.Node, depth int) (*Node, error) {
 	if err := c.grow(nodeSize+len(y.Value), depth, y.Line); err != nil {
 		return nil, err
 	}
+	n := &Node{Line: y.Line, Offset: c.cursor.seek(y.Line-1, y.Column-1)}
 	children := make([]*Node, len(y.Content))
 	for i, child := range y.Content {
 		var err error
@@ -118,8 +103,14 @@ func (c *converter) build(y *yaml.Node, depth int) (*Node, error) {
 		}
 	}
 
-	n := &Node{Line: y.Line}
 	switch {
+	case doubleBraces(y):
+		// Without quotes, YAML takes a dynamic reference for a mapping.
+		text := y.Content[0].Content[0].Value
+		if !strings.HasPrefix(text, "resolve:") {
+			return nil, &Error{y.Line, "a value that starts with {{ must be in quotes"}
+		}
+		n.Kind, n.Text = Scalar, "{{"+text+"}}"
 	case y.Kind == yaml.SequenceNode:
 		n.Kind, n.Items = List, children
 	case y.Kind == yaml.MappingNode:
@@ -129,8 +120,14 @@ func (c *converter) build(y *yaml.Node, depth int) (*Node, error) {
 		}
 	case y.Tag != "!!null":
 		n.Kind, n.Text = Scalar, y.Value
+		n.Bare = y.Tag == "!!int" || y.Tag == "!!float" || y.Tag == "!!bool"
 	}
 	return longForm(y.Tag, n), nil
+}
+
+// doubleBraces reports whether y is written {{ like this }}.
+func doubleBraces(y *yaml.Node) bool {
+	return y.Kind == yaml.MappingNode && len(y.Content) == 2 && y.Content[0].Kind == yaml.MappingNode && len(y.Content[0].Content) > 0
 }
 
 // fill adds alternating keys and values to a mapping, whose own keys win over
@@ -140,7 +137,7 @@ func fill(n *Node, pairs []*Node) error {
 	for pair := range slices.Chunk(pairs, 2) {
 		if pair[0].Text == "<<" {
 			merged = append(merged, pair[1].Elements()...)
-		} else if err := n.add(Field{pair[0].Text, pair[0].Line, pair[1]}); err != nil {
+		} else if err := n.add(Field{pair[0].Text, pair[0].Line, pair[0].Offset, pair[1]}); err != nil {
 			return err
 		}
 	}
@@ -162,5 +159,24 @@ func longForm(tag string, n *Node) *Node {
 	if name != "Ref" && name != "Condition" {
 		name = "Fn::" + name
 	}
-	return &Node{Kind: Mapping, Line: n.Line, Fields: []Field{{name, n.Line, n}}}
+	return &Node{Kind: Mapping, Line: n.Line, Offset: n.Offset, Fields: []Field{{name, n.Line, n.Offset, n}}}
+}
+
+// cursor turns the library's lines and columns, which count characters, into
+// offsets. It only moves forward, as the nodes do.
+type cursor struct {
+	text                 []byte
+	offset, line, column int
+}
+
+func (c *cursor) seek(line, column int) int {
+	for c.offset < len(c.text) && (c.line < line || c.line == line && c.column < column) {
+		r, size := utf8.DecodeRune(c.text[c.offset:])
+		c.offset += size
+		c.column++
+		if r == '\n' || r == '\u0085' || r == '\u2028' || r == '\u2029' || r == '\r' && !bytes.HasPrefix(c.text[c.offset:], []byte("\n")) {
+			c.line, c.column = c.line+1, 0
+		}
+	}
+	return c.offset
 }
