@@ -83,10 +83,10 @@ func TestUnderTheRuntimeEmulator(t *testing.T) {
 	expect.NoError(t, err)
 	bed := newAccount(t)
 	var logs string
-	bed.Invoke = func(fn fakecfn.Function, event []byte) error {
-		log, err := bed.Process(fn, binary).Emulate(emulator, event)
+	bed.Invoke = func(fn fakecfn.Function, event []byte) ([]byte, error) {
+		response, log, err := bed.Process(fn, binary).Emulate(emulator, event)
 		logs += log
-		return err
+		return response, err
 	}
 	withProvider(t, bed, "template.yaml", nil)
 	expect.Same(t, "roles", deployTwice(t, bed, file(t, "examples/cloudformation/template.yaml")), ecsRole)

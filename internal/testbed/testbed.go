@@ -27,10 +27,10 @@ func OnLoopback(account *fakeiam.Account, region string, command ...string) *Bed
 	b := &Bed{Cloud: fakecfn.New(account, region)}
 	server := httptest.NewServer(b.handler())
 	b.URL, b.Close = server.URL, server.Close
-	b.Invoke = func(fn fakecfn.Function, event []byte) error {
-		log, err := b.Process(fn, command...).Invoke(event)
+	b.Invoke = func(fn fakecfn.Function, event []byte) ([]byte, error) {
+		response, log, err := b.Process(fn, command...).Invoke(event)
 		_, _ = b.Write([]byte(log))
-		return err
+		return response, err
 	}
 	return b
 }

@@ -31,7 +31,7 @@ func InMemory(account *fakeiam.Account) *Virtual {
 	transport, stop := wire.Pipe(v.handler())
 	v.URL, v.Close = "http://127.0.0.1", stop
 
-	v.Invoke = func(fn fakecfn.Function, event []byte) error {
+	v.Invoke = func(fn fakecfn.Function, event []byte) ([]byte, error) {
 		connect := func() (ensure.IAM, error) {
 			client := iam.New(iam.Options{
 				Region:       fn.Region,
@@ -46,8 +46,7 @@ func InMemory(account *fakeiam.Account) *Virtual {
 		}
 		ctx, cancel := context.WithTimeout(context.Background(), fn.Timeout)
 		defer cancel()
-		_, err := function.New(connect, transport, v).Invoke(ctx, event)
-		return err
+		return function.New(connect, transport, v).Invoke(ctx, event)
 	}
 	return v
 }

@@ -74,11 +74,11 @@ func invoke(prepare func(*fakeiam.Account), properties string, command ...string
 
 		var s sample
 		var unmeasured error
-		bed.Invoke = func(fn fakecfn.Function, event []byte) error {
+		bed.Invoke = func(fn fakecfn.Function, event []byte) ([]byte, error) {
 			process := bed.Process(fn, command...)
 			process.Inspect = func(pid int) { s.peakKB, unmeasured = peakKB(pid) }
-			_, err := process.Invoke(event)
-			return err
+			response, _, err := process.Invoke(event)
+			return response, err
 		}
 		x := bed.Send(fakecfn.Function{Role: fakeiam.Admin, Region: bed.Region, Timeout: 5 * time.Minute}, fakecfn.Event{
 			RequestType: "Create", StackID: "stack", LogicalID: "Role", ResourceProperties: json.RawMessage(properties),

@@ -27,8 +27,8 @@ type Cloud struct {
 	Region string
 	// URL is where the Cloud is served, to receive answers.
 	URL string
-	// Invoke runs a function on an event, and returns when it has ended.
-	Invoke func(fn Function, event []byte) error
+	// Invoke runs a function on an event, and returns its response when it has ended.
+	Invoke func(fn Function, event []byte) ([]byte, error)
 	// Needs lists, by resource type, the roles that must exist and be MinAge old
 	// for such a resource to be created.
 	Needs  map[string][]string

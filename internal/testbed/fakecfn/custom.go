@@ -68,7 +68,7 @@ func (c *Cloud) Send(fn Function, event Event) Exchange {
 	start := time.Now()
 	payload, err := json.Marshal(event)
 	if err == nil {
-		err = c.Invoke(fn, payload)
+		_, err = c.Invoke(fn, payload)
 	}
 
 	c.mu.Lock()

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"io"
 	"net"
 	"net/http"
 	"os/exec"
@@ -16,14 +17,14 @@ import (
 
 // Emulate is Invoke under AWS's runtime interface emulator. Two invokes at once
 // crash the emulator, so each gets its own.
-func (p Process) Emulate(emulator string, event []byte) (log string, err error) {
+func (p Process) Emulate(emulator string, event []byte) (response []byte, log string, err error) {
 	ctx, cancel := context.WithTimeout(context.Background(), p.Timeout)
 	defer cancel()
 
 	// The emulator listens on every address unless it is given both of these.
 	addresses, err := freeAddresses(ctx, 2)
 	if err != nil {
-		return "", err
+		return nil, "", err
 	}
 	var output bytes.Buffer
 	cmd := exec.CommandContext(ctx, emulator, slices.Concat(
@@ -33,25 +34,26 @@ func (p Process) Emulate(emulator string, event []byte) (log string, err error) 
 	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) }
 	cmd.WaitDelay = 5 * time.Second
 	if err := cmd.Start(); err != nil {
-		return "", err
+		return nil, "", err
 	}
 
 	// The first tries find that it is not listening yet.
-	_, err = backoff.Retry(ctx, func() (struct{}, error) {
+	response, err = backoff.Retry(ctx, func() ([]byte, error) {
 		req, err := http.NewRequestWithContext(ctx, http.MethodPost,
 			"http://"+addresses[0]+"/2015-03-31/functions/function/invocations", bytes.NewReader(event))
 		if err != nil {
-			return struct{}{}, backoff.Permanent(err)
+			return nil, backoff.Permanent(err)
 		}
 		resp, err := http.DefaultClient.Do(req)
 		if err != nil {
-			return struct{}{}, err
+			return nil, err
 		}
-		return struct{}{}, resp.Body.Close()
+		defer resp.Body.Close()
+		return io.ReadAll(resp.Body)
 	}, backoff.WithBackOff(backoff.NewConstantBackOff(20*time.Millisecond)), backoff.WithMaxTries(500))
 	cancel()
 	_ = cmd.Wait() // It was stopped.
-	return output.String(), err
+	return response, output.String(), err
 }
 
 func freeAddresses(ctx context.Context, n int) ([]string, error) {

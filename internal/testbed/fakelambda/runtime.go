@@ -26,12 +26,12 @@ type Process struct {
 }
 
 // Invoke starts the process cold, serves it one event over Lambda's runtime
-// API, and returns what it logged.
-func (p Process) Invoke(event []byte) (log string, err error) {
+// API, and returns its response and what it logged.
+func (p Process) Invoke(event []byte) (response []byte, log string, err error) {
 	ctx, cancel := context.WithTimeout(context.Background(), p.Timeout)
 	defer cancel()
 
-	ended := make(chan error, 2)
+	ended := make(chan outcome, 2)
 	api := httptest.NewServer(runtimeAPI(ctx, event, ended))
 	defer api.Close()
 
@@ -40,34 +40,39 @@ func (p Process) Invoke(event []byte) (log string, err error) {
 	cmd.Env = append([]string{"AWS_LAMBDA_RUNTIME_API=" + api.Listener.Addr().String()}, p.Env...)
 	cmd.Stdout, cmd.Stderr = &output, &output
 	if err := cmd.Start(); err != nil {
-		return "", err
+		return nil, "", err
 	}
 	exited := make(chan struct{})
 	go func() {
-		ended <- errors.Join(errors.New("the function's process ended"), cmd.Wait())
+		ended <- outcome{err: errors.Join(errors.New("the function's process ended"), cmd.Wait())}
 		close(exited)
 	}()
 
-	err = <-ended
+	first := <-ended
 	if p.Inspect != nil {
 		p.Inspect(cmd.Process.Pid)
 	}
 	cancel()
 	<-exited
-	return output.String(), err
+	return first.response, output.String(), first.err
 }
 
-func runtimeAPI(ctx context.Context, event []byte, ended chan<- error) http.HandlerFunc {
+type outcome struct {
+	response []byte
+	err      error
+}
+
+func runtimeAPI(ctx context.Context, event []byte, ended chan<- outcome) http.HandlerFunc {
 	var served atomic.Bool
 	return func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
 		switch {
 		case strings.HasSuffix(r.URL.Path, "/response"):
 			w.WriteHeader(http.StatusAccepted)
-			ended <- nil
+			ended <- outcome{response: body}
 		case strings.HasSuffix(r.URL.Path, "/error"):
 			w.WriteHeader(http.StatusAccepted)
-			ended <- fmt.Errorf("the function failed: %s", body)
+			ended <- outcome{err: fmt.Errorf("the function failed: %s", body)}
 		case served.Swap(true):
 			<-r.Context().Done()
 		default:
