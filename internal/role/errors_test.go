@@ -1,0 +1,33 @@
+package role
+
+import (
+	"testing"
+
+	"github.com/ensureslr/ensure-slr/internal/testbed/expect"
+)
+
+func TestErrorTableIsWellFormed(t *testing.T) {
+	for field := range records(errorData) {
+		if len(field) != 4 {
+			t.Fatalf("%q does not have four columns", field)
+		}
+	}
+	for _, s := range symptoms() {
+		for _, service := range s.services {
+			if _, named := Lookup(service); !named {
+				t.Errorf("%q: the catalogue has no role for %s", s.text, service)
+			}
+		}
+	}
+}
+
+func TestErrorWithout(t *testing.T) {
+	for service, want := range map[string]string{
+		"ecs.amazonaws.com":    "Unable to assume the service linked role",
+		"es.amazonaws.com":     "Before you can proceed, you must enable a service-linked role",
+		"config.amazonaws.com": "The role does not exist in the account",
+		"batch.amazonaws.com":  "",
+	} {
+		expect.Equal(t, service, ErrorWithout(service), want)
+	}
+}
