@@ -6,6 +6,7 @@ import (
 	"github.com/aws/aws-cdk-go/awscdk/v2"
 	"github.com/aws/constructs-go/constructs/v10"
 	"github.com/aws/jsii-runtime-go"
+	"github.com/aws/jsii-runtime-go/runtime"
 )
 
 // validation is a struct because jsii calls back only to a pointer to one.
@@ -37,5 +38,6 @@ func failOn(scope constructs.IConstruct, err error) {
 
 // warn adds a warning that users can acknowledge as "ensure-slr:" and the id.
 func warn(scope constructs.IConstruct, id, format string, args ...any) {
-	awscdk.Annotations_Of(scope).AddWarningV2(new("ensure-slr:"+id), new(fmt.Sprintf(format, args...)), nil)
+	// Newer versions of CDK give AddWarningV2 a third parameter, so no Go call compiles with all.
+	runtime.InvokeVoid(awscdk.Annotations_Of(scope), "addWarningV2", []any{"ensure-slr:" + id, fmt.Sprintf(format, args...)})
 }
