@@ -28,7 +28,7 @@ type Node struct {
 	Items  []*Node
 	Fields []Field
 
-	index map[string]*Node // of a large mapping
+	index map[string]int // into the Fields of a large mapping
 }
 
 // Field is an entry of a mapping.
@@ -75,16 +75,26 @@ func (n *Node) Elements() []*Node {
 	}
 }
 
-func (n *Node) field(key string) *Node {
+// Field returns a mapping's entry for a key.
+func (n *Node) Field(key string) (f Field, found bool) {
 	if n != nil && n.index != nil {
-		return n.index[key]
+		i, found := n.index[key]
+		if found {
+			f = n.Fields[i]
+		}
+		return f, found
 	}
 	for _, f := range n.Entries() {
 		if f.Key == key {
-			return f.Value
+			return f, true
 		}
 	}
-	return nil
+	return Field{}, false
+}
+
+func (n *Node) field(key string) *Node {
+	f, _ := n.Field(key)
+	return f.Value
 }
 
 // add appends a field. Tools disagree on which of two equal keys counts, so
@@ -96,11 +106,11 @@ func (n *Node) add(f Field) error {
 	}
 	n.Fields = append(n.Fields, f)
 	if n.index != nil {
-		n.index[f.Key] = f.Value
+		n.index[f.Key] = len(n.Fields) - 1
 	} else if len(n.Fields) == large {
-		n.index = map[string]*Node{}
-		for _, f := range n.Fields {
-			n.index[f.Key] = f.Value
+		n.index = map[string]int{}
+		for i, f := range n.Fields {
+			n.index[f.Key] = i
 		}
 	}
 	return nil

@@ -1,0 +1,65 @@
+// Package edit makes a plan's edits in the text of a template. No YAML library
+// writes a file back as it was, so it splices new text in and touches no other.
+package edit
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+
+	"github.com/ensureslr/ensure-slr/internal/template"
+)
+
+var (
+	errEncoding = errors.New("it has characters that are not valid UTF-16")
+	errLayout   = errors.New("its layout is too unusual to edit safely")
+)
+
+// File returns the content of a template's file with all the edits made, or the
+// reason why they cannot be made safely. It reads its own result, which must be
+// the tree that was meant.
+func File(content []byte, edits []template.Edit) ([]byte, error) {
+	if len(edits) == 0 {
+		return content, nil
+	}
+	before, err := template.Read(bytes.NewReader(content))
+	if err != nil {
+		return nil, err
+	}
+	text, encode := decode(content)
+	if !bytes.Equal(encode(text), content) {
+		return nil, errEncoding
+	}
+	root, err := template.Parse(masked(text))
+	if err != nil {
+		return nil, errLayout
+	}
+	if text, err = Splice(text, root, edits); err != nil {
+		return nil, err
+	}
+
+	content = encode(text)
+	if after, err := template.Read(bytes.NewReader(content)); err != nil || !after.Equal(before.Apply(edits)) {
+		return nil, errLayout
+	}
+	return content, nil
+}
+
+// Instructions words the edits for someone who must make them by hand, in the
+// file's own language.
+func Instructions(content []byte, edits []template.Edit) []string {
+	s := style{colon: ": ", comma: ", ", shortTags: true}
+	if text, _ := decode(content); source(text).isJSON() {
+		s.keyQuote, s.typeQuote, s.quote, s.shortTags = `"`, `"`, `"`, false
+	}
+	var lines []string
+	for _, edit := range merged(edits) {
+		key := edit.Path[len(edit.Path)-1]
+		if edit.Value != nil {
+			lines = append(lines, fmt.Sprintf("Add to %s: %s: %s", edit.Path[len(edit.Path)-2], s.key(key), s.inline(edit.Value)))
+		} else {
+			lines = append(lines, fmt.Sprintf("Add to the %s of %s: %s", key, edit.Path[1], s.flowItems(edit.Items, s.comma, "", false)))
+		}
+	}
+	return lines
+}
