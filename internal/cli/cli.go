@@ -56,6 +56,7 @@ Exit status: 0 fine, 1 a failure or a finding, 2 unusable arguments or input.`,
 	root.AddCommand(
 		checkCommand(),
 		ensureCommand(),
+		explainCommand(),
 		listCommand(),
 		policyCommand(),
 	)

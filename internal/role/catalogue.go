@@ -27,6 +27,8 @@ type Entry struct {
 	// InAdvance is false for a role that is useless until its service makes it,
 	// or whose creation switches something on. Such a role is ensured only by name.
 	InAdvance bool `json:"-"`
+	// Generated is true if the service makes one such role for each resource.
+	Generated bool `json:"-"`
 }
 
 //go:embed catalogue.tsv
@@ -38,7 +40,7 @@ var rows = sync.OnceValue(func() []Entry {
 	for record := range records(catalogueData) {
 		var field [5]string
 		copy(field[:], record)
-		entries = append(entries, Entry{field[0], field[1], SuffixRule(field[2]), field[3], field[4] == ""})
+		entries = append(entries, Entry{field[0], field[1], SuffixRule(field[2]), field[3], field[4] == "", field[4] == "generated"})
 	}
 	return entries
 })

@@ -15,7 +15,11 @@ const (
 	Missing Cause = "missing" // the role does not exist, or is too new
 	Denied  Cause = "denied"  // AWS tried to create the role, and the caller may not
 	Hidden  Cause = "hidden"  // the role may be missing, but the message has other causes too
+	Unclear Cause = "unclear" // the table lacks the message, but it speaks of a service-linked role
 )
+
+// Lacking reports whether ensuring the role is the cure.
+func (c Cause) Lacking() bool { return c == Missing || c == Denied || c == Hidden || c == Unclear }
 
 // These causes each have their own cure.
 const (
@@ -57,7 +61,7 @@ var symptoms = sync.OnceValue(func() []symptom {
 // service's role is missing, or "" if there is no report.
 func ErrorWithout(service string) string {
 	for _, s := range symptoms() {
-		if slices.Contains([]Cause{Missing, Denied, Hidden}, s.cause) && slices.Contains(s.services, service) {
+		if s.cause.Lacking() && slices.Contains(s.services, service) {
 			return s.text
 		}
 	}

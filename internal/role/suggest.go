@@ -2,7 +2,6 @@ package role
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -17,7 +16,7 @@ const (
 	scalingInstead = "ecs." + scaling + "." + domain + ` or another principal from "slr list ` + scaling + `"`
 )
 
-var versionMark = regexp.MustCompile(`-?v?\d+$`)
+var versionMark = lazyRegexp(`-?v?\d+$`)
 
 // NearMiss reports whether an unknown principal is surely a mistake, and
 // suggests what was meant. The suggestion is for people: it may offer several
@@ -38,7 +37,7 @@ func NearMiss(service string) (suggestion string, ok bool) {
 	const lettersPerTypo, maxTypos = 6, 2
 	return nearestServices(short, func(right string, edits int) bool {
 		return (edits <= min(len(differing(short, right))/lettersPerTypo, maxTypos) || swapped(short, right)) &&
-			versionMark.ReplaceAllString(short, "") != versionMark.ReplaceAllString(right, "")
+			versionMark().ReplaceAllString(short, "") != versionMark().ReplaceAllString(right, "")
 	})
 }
 
