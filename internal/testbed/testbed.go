@@ -54,13 +54,36 @@ func (b *Bed) Log() string {
 	return b.log.String()
 }
 
-// handler routes by method: answers are PUT, and IAM's calls are POST.
+// Regions serves several regions at one endpoint.
+func Regions(beds ...*Bed) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		for _, b := range beds {
+			if signedFor(r, b.Region) {
+				b.handler()(w, r)
+				return
+			}
+		}
+		http.Error(w, "no such region", http.StatusNotFound)
+	}
+}
+
+// handler routes a call by its signature. An answer has none, and is a PUT.
 func (b *Bed) handler() http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		if r.Method == http.MethodPut {
+		switch {
+		case signedFor(r, "cloudformation"), signedFor(r, "sts"):
+			b.ServeQuery(w, r)
+		case signedFor(r, "s3"):
+			b.ServeS3(w, r)
+		case r.Method == http.MethodPut:
 			b.ServeHTTP(w, r)
-		} else {
+		default:
 			b.IAM.ServeHTTP(w, r)
 		}
 	}
+}
+
+// signedFor reports whether a request's signature names a region or a service.
+func signedFor(r *http.Request, name string) bool {
+	return strings.Contains(r.Header.Get("Authorization"), "/"+name+"/")
 }

@@ -1,6 +1,7 @@
 // Package fakecfn deploys templates as CloudFormation would, as far as the
-// tests need: dependency order, string properties, replacement, clean-up and
-// rollback. It shares no logic with the product.
+// tests need: macros, dependency order, string properties, exports, replacement,
+// clean-up and rollback. It also serves the API calls that "slr install" makes.
+// It shares no logic with the product.
 package fakecfn
 
 import (
@@ -18,6 +19,7 @@ type Function struct {
 	Role    string // the name of its role, which the fake IAM takes as an access key
 	Region  string
 	Timeout time.Duration
+	Code    string // its zip, if that came from a bucket of this Cloud
 }
 
 // Cloud is CloudFormation in one region of an account. Different stacks may be
@@ -37,13 +39,22 @@ type Cloud struct {
 	Fault func() wire.Fault
 	// Observe sees every request once the function has ended.
 	Observe func(Exchange)
+	// Pace is how long each resource takes to create or update.
+	Pace time.Duration
+	// Refuse holds why a resource cannot be created or updated, by logical ID.
+	Refuse map[string]string
+	// Deny lists the API actions that the caller may not use.
+	Deny []string
 
 	mu        sync.Mutex
 	serial    int
 	stacks    map[string]*Stack
 	functions map[string]Function
 	exports   map[string]string
-	answers   map[string]*upload // by the URI they are signed for
+	macros    map[string]string            // the function's ARN, by the macro's name
+	buckets   map[string]map[string]string // the objects, by bucket and key
+	answers   map[string]*upload           // by the URI they are signed for
+	calls     []string
 }
 
 // New returns a Cloud with no stacks. The caller sets URL and Invoke.
@@ -54,6 +65,8 @@ func New(account *fakeiam.Account, region string) *Cloud {
 		stacks:    map[string]*Stack{},
 		functions: map[string]Function{},
 		exports:   map[string]string{},
+		macros:    map[string]string{},
+		buckets:   map[string]map[string]string{},
 		answers:   map[string]*upload{},
 	}
 }
@@ -66,6 +79,14 @@ func (c *Cloud) AddFunction(name string, fn Function) string {
 	fn.Region = c.Region
 	c.functions[arn] = fn
 	return arn
+}
+
+// Function returns the function that has this ARN.
+func (c *Cloud) Function(arn string) (Function, bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	fn, ok := c.functions[arn]
+	return fn, ok
 }
 
 // Stack returns the stack of that name, which is empty until it is deployed.

@@ -145,9 +145,7 @@ func (s *Stack) custom(requestType string, r, old *Resource) error {
 		}
 		event.OldResourceProperties = marshal(old.Properties)
 	}
-	s.cloud.mu.Lock()
-	fn, ok := s.cloud.functions[token]
-	s.cloud.mu.Unlock()
+	fn, ok := s.cloud.Function(token)
 	if !ok {
 		return fmt.Errorf("function not found: %s", token)
 	}

@@ -39,11 +39,7 @@ func (t *template) eval(value any) any {
 
 func (t *template) call(name string, argument any) any {
 	if name == "Fn::If" {
-		args := list(argument)
-		if t.holds(text(args[0])) {
-			return t.eval(args[1])
-		}
-		return t.eval(args[2])
+		return t.eval(t.branch(list(argument)))
 	}
 
 	args := list(t.eval(argument))
@@ -60,6 +56,8 @@ func (t *template) call(name string, argument any) any {
 		return args[0] == false
 	case "Fn::And":
 		return !slices.Contains(args, false)
+	case "Fn::Or":
+		return slices.Contains(args, true)
 	case "Fn::Join":
 		return strings.Join(texts(list(args[1])), text(args[0]))
 	case "Fn::Split":
@@ -80,6 +78,7 @@ func (t *template) call(name string, argument any) any {
 		t.cloud.mu.Lock()
 		defer t.cloud.mu.Unlock()
 		if value, ok := t.cloud.exports[text(args[0])]; ok {
+			t.imports = append(t.imports, text(args[0]))
 			return value
 		}
 	case "Fn::GetAZs":
@@ -112,6 +111,14 @@ func (t *template) lookUp(name string) any {
 		t.fail("vendor response doesn't contain %s attribute", attribute)
 	}
 	return name
+}
+
+// branch returns the value that the arguments of an Fn::If choose.
+func (t *template) branch(args []any) any {
+	if t.holds(text(args[0])) {
+		return args[1]
+	}
+	return args[2]
 }
 
 func (t *template) holds(condition string) bool {

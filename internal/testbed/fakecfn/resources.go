@@ -13,9 +13,12 @@ import (
 const TypeFailure = "Test::Always::Fails"
 
 const (
-	typeRole   = "AWS::IAM::Role"
-	typePolicy = "AWS::IAM::Policy"
-	typeNative = "AWS::IAM::ServiceLinkedRole"
+	typeRole     = "AWS::IAM::Role"
+	typePolicy   = "AWS::IAM::Policy"
+	typeNative   = "AWS::IAM::ServiceLinkedRole"
+	typeFunction = "AWS::Lambda::Function"
+	typeMacro    = "AWS::CloudFormation::Macro"
+	typeBucket   = "AWS::S3::Bucket"
 )
 
 func (r *Resource) isCustom() bool {
@@ -30,7 +33,12 @@ func (s *Stack) put(r, old *Resource) error {
 			return errors.New("update of resource type is not permitted")
 		}
 	}
+	time.Sleep(s.cloud.Pace)
 	switch {
+	case s.cloud.Refuse[r.logicalID] != "":
+		return errors.New(s.cloud.Refuse[r.logicalID])
+	case r.Type == typeMacro:
+		return s.cloud.putMacro(r)
 	case r.isCustom() && old == nil:
 		return s.custom("Create", r, nil)
 	case r.isCustom():
@@ -52,11 +60,10 @@ func (s *Stack) put(r, old *Resource) error {
 	switch r.Type {
 	case typeRole:
 		r.Attributes["Arn"] = s.cloud.IAM.ARN(cmp.Or(text(r.Properties["Path"]), "/"), r.PhysicalID)
-	case "AWS::Lambda::Function", "AWS::Serverless::Function":
-		seconds, _ := strconv.Atoi(cmp.Or(text(r.Properties["Timeout"]), "3"))
-		arn := text(r.Properties["Role"])
-		r.Attributes["Arn"] = s.cloud.AddFunction(r.PhysicalID,
-			Function{Role: arn[strings.LastIndex(arn, "/")+1:], Timeout: time.Duration(seconds) * time.Second})
+	case typeBucket:
+		s.cloud.putBucket(r)
+	case typeFunction:
+		return s.cloud.putFunction(r)
 	}
 	if old != nil {
 		s.deletePolicies(old)
@@ -66,6 +73,19 @@ func (s *Stack) put(r, old *Resource) error {
 			return err
 		}
 	}
+	return nil
+}
+
+func (c *Cloud) putFunction(r *Resource) error {
+	location := object(r.Properties["Code"])
+	code, err := c.object(text(location["S3Bucket"]), text(location["S3Key"]))
+	if err != nil {
+		return err
+	}
+	seconds, _ := strconv.Atoi(cmp.Or(text(r.Properties["Timeout"]), "3"))
+	arn := text(r.Properties["Role"])
+	r.Attributes["Arn"] = c.AddFunction(r.PhysicalID,
+		Function{Role: arn[strings.LastIndex(arn, "/")+1:], Timeout: time.Duration(seconds) * time.Second, Code: code})
 	return nil
 }
 
@@ -95,6 +115,7 @@ func (s *Stack) remove(r *Resource) error {
 		s.cloud.mu.Lock()
 		defer s.cloud.mu.Unlock()
 		delete(s.cloud.functions, r.Attributes["Arn"])
+		delete(s.cloud.macros, r.PhysicalID)
 	}
 	return nil
 }

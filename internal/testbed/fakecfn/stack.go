@@ -1,13 +1,10 @@
 package fakecfn
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
-	"maps"
 	"reflect"
 	"slices"
-	"strings"
 )
 
 // Stack is a CloudFormation stack.
@@ -20,7 +17,10 @@ type Stack struct {
 	cloud    *Cloud
 	name, id string
 	order    []string // logical IDs, each after its dependencies
-	exports  []string
+
+	// The cloud's lock guards these.
+	exports, imports []string
+	shown            shown
 }
 
 // Resource is a deployed resource.
@@ -39,35 +39,24 @@ type change struct{ before, after *Resource }
 
 // Deploy creates or updates the stack, and rolls back if that fails.
 func (s *Stack) Deploy(source []byte, parameters map[string]string) error {
-	if s.Resources == nil {
-		s.id = s.cloud.arn("cloudformation", "stack/"+s.name+"/"+s.cloud.uuid())
-	}
 	t, err := s.load(source, parameters)
 	if err != nil {
 		return err
 	}
-	order, err := t.order()
-	if err != nil {
-		return err
-	}
+	s.begin(t)
+	return s.apply(t)
+}
 
-	var changes []change
-	for _, id := range order {
-		before := s.Resources[id]
-		after, err := t.resource(id)
-		if err == nil && before != nil && reflect.DeepEqual(before.Properties, after.Properties) {
-			after.PhysicalID, after.Attributes = before.PhysicalID, before.Attributes
-		} else if err == nil {
-			changes = append(changes, change{before, after})
-			err = s.put(after, before)
-		}
-		if err != nil {
-			return errors.Join(fmt.Errorf("%s: %w", id, err), s.rollBack(changes))
-		}
-		t.deployed[id] = after
+func (s *Stack) apply(t *template) error {
+	changes, err := s.putAll(t)
+	if err == nil {
+		err = s.publish(t)
 	}
-	if err := s.publish(t); err != nil {
-		return errors.Join(err, s.rollBack(changes))
+	if err != nil {
+		s.beginRollback(err)
+		stuck := s.rollBack(changes)
+		s.end(stuck)
+		return errors.Join(err, stuck)
 	}
 
 	var obsolete []*Resource
@@ -76,22 +65,50 @@ func (s *Stack) Deploy(source []byte, parameters map[string]string) error {
 			obsolete = append(obsolete, s.Resources[id])
 		}
 	}
-	s.Resources, s.order = t.deployed, order
+	s.Resources, s.order = t.deployed, t.sorted
 	s.cleanUp(obsolete)
+	s.show(t)
+	s.end(nil)
 	return nil
+}
+
+// putAll creates or updates the resources in order, until one fails.
+func (s *Stack) putAll(t *template) (changes []change, err error) {
+	for _, id := range t.sorted {
+		before := s.Resources[id]
+		after, err := t.resource(id)
+		if err == nil && before != nil && reflect.DeepEqual(before.Properties, after.Properties) {
+			after.PhysicalID, after.Attributes = before.PhysicalID, before.Attributes
+		} else if err == nil {
+			changes = append(changes, change{before, after})
+			err = s.put(after, before)
+			s.record(after, verb(before == nil), err)
+		}
+		if err != nil {
+			return changes, fmt.Errorf("%s: %w", id, err)
+		}
+		t.deployed[id] = after
+	}
+	return changes, nil
 }
 
 // Delete deletes the stack. After a failure it can be tried again.
 func (s *Stack) Delete() error {
+	if err := s.publish(&template{}); err != nil {
+		return err
+	}
+	s.enter("DELETE_IN_PROGRESS", "")
 	for i, id := range slices.Backward(s.order) {
 		if err := s.remove(s.Resources[id]); err != nil {
+			s.end(err)
 			return fmt.Errorf("%s: %w", id, err)
 		}
 		delete(s.Resources, id)
 		s.order = s.order[:i]
 	}
 	s.Resources = nil
-	return s.publish(&template{})
+	s.end(nil)
+	return nil
 }
 
 func (s *Stack) rollBack(changes []change) error {
@@ -116,67 +133,9 @@ func (s *Stack) cleanUp(obsolete []*Resource) {
 		for i := 1; err != nil && i < tries; i++ {
 			err = s.remove(r)
 		}
+		s.record(r, "DELETE", err)
 		if err != nil {
 			s.Abandoned = append(s.Abandoned, fmt.Errorf("%s: %w", r.logicalID, err))
 		}
 	}
-}
-
-func (s *Stack) publish(t *template) error {
-	outputs, exports, err := t.outputs()
-	if err != nil {
-		return err
-	}
-	s.cloud.mu.Lock()
-	defer s.cloud.mu.Unlock()
-	for name := range exports {
-		if _, taken := s.cloud.exports[name]; taken && !slices.Contains(s.exports, name) {
-			return fmt.Errorf("export with name %s is already exported", name)
-		}
-	}
-	for _, name := range s.exports {
-		delete(s.cloud.exports, name)
-	}
-	maps.Copy(s.cloud.exports, exports)
-	s.Outputs, s.exports = outputs, slices.Collect(maps.Keys(exports))
-	return nil
-}
-
-// order returns the worst order that the dependencies allow: roles are ensured
-// as late as possible, and policies are attached later still. A missing
-// dependency then always shows, on the way up or down.
-func (t *template) order() ([]string, error) {
-	rank := func(id string) int {
-		kind := t.Resources[id].Type
-		switch {
-		case kind == typePolicy:
-			return 2
-		case strings.Contains(kind, "ServiceLinkedRole"):
-			return 1
-		}
-		return 0
-	}
-	waiting := map[string][]string{}
-	for id, definition := range t.Resources {
-		if t.holds(definition.Condition) {
-			waiting[id] = t.dependencies(definition)
-		}
-	}
-
-	var order []string
-	for len(waiting) > 0 {
-		var ready []string
-		for id, dependencies := range waiting {
-			if !slices.ContainsFunc(dependencies, func(d string) bool { _, waits := waiting[d]; return waits }) {
-				ready = append(ready, id)
-			}
-		}
-		if len(ready) == 0 {
-			return nil, fmt.Errorf("circular dependency between resources: %v", slices.Sorted(maps.Keys(waiting)))
-		}
-		next := slices.MinFunc(ready, func(a, b string) int { return cmp.Or(rank(a)-rank(b), cmp.Compare(a, b)) })
-		order = append(order, next)
-		delete(waiting, next)
-	}
-	return order, nil
 }

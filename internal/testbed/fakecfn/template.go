@@ -7,14 +7,13 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-
-	"go.yaml.in/yaml/v3"
 )
 
 // template is a template being deployed. Its values are JSON's, with every
 // scalar a string.
 type template struct {
-	Parameters map[string]struct {
+	Description string
+	Parameters  map[string]struct {
 		Type, AllowedPattern string
 		Default              *string
 		AllowedValues        []string
@@ -29,12 +28,17 @@ type template struct {
 	Conditions map[string]any
 	Resources  map[string]definition
 	Outputs    map[string]struct {
-		Value  any
-		Export struct{ Name any }
+		Condition string
+		Value     any
+		Export    struct{ Name any }
 	}
 
 	cloud    *Cloud
-	values   map[string]any // parameters and pseudo parameters
+	source   string
+	given    map[string]string // every parameter's value, as the API shows it
+	values   map[string]any    // parameters and pseudo parameters
+	sorted   []string          // logical IDs, each after its dependencies
+	imports  []string
 	deployed map[string]*Resource
 	errs     []error
 }
@@ -46,11 +50,17 @@ type definition struct {
 }
 
 func (s *Stack) load(source []byte, parameters map[string]string) (*template, error) {
-	var root yaml.Node
-	if err := yaml.Unmarshal(source, &root); err != nil {
+	if s.Resources == nil {
+		id := s.cloud.arn("cloudformation", "stack/"+s.name+"/"+s.cloud.uuid())
+		s.cloud.mu.Lock()
+		s.id = id
+		s.cloud.mu.Unlock()
+	}
+	document, err := parse(source)
+	if err != nil {
 		return nil, err
 	}
-	t := &template{cloud: s.cloud, deployed: map[string]*Resource{}, values: map[string]any{
+	t := &template{cloud: s.cloud, source: string(source), given: map[string]string{}, deployed: map[string]*Resource{}, values: map[string]any{
 		"AWS::AccountId": s.cloud.IAM.ID,
 		"AWS::Partition": s.cloud.IAM.Partition,
 		"AWS::Region":    s.cloud.Region,
@@ -59,7 +69,7 @@ func (s *Stack) load(source []byte, parameters map[string]string) (*template, er
 		"AWS::URLSuffix": "amazonaws.com",
 		"AWS::NoValue":   nil,
 	}}
-	if err := json.Unmarshal(marshal(longForm(root.Content[0])), t); err != nil {
+	if err := t.read(document); err != nil {
 		return nil, err
 	}
 	for name := range parameters {
@@ -68,8 +78,18 @@ func (s *Stack) load(source []byte, parameters map[string]string) (*template, er
 		}
 	}
 	t.bind(parameters)
+	if err := t.transform(document); err != nil {
+		return nil, err
+	}
 	t.checkRules()
-	return t, errors.Join(t.errs...)
+	t.sorted, err = t.order()
+	return t, errors.Join(append(t.errs, err)...)
+}
+
+// read takes the template's sections from a document.
+func (t *template) read(document map[string]any) error {
+	t.Conditions, t.Resources, t.Outputs = nil, nil, nil
+	return json.Unmarshal(marshal(stringify(document)), t)
 }
 
 func (t *template) bind(parameters map[string]string) {
@@ -81,7 +101,7 @@ func (t *template) bind(parameters map[string]string) {
 			value = *p.Default
 		}
 		parts := []string{value}
-		t.values[name] = value
+		t.given[name], t.values[name] = value, value
 		if p.Type == "CommaDelimitedList" {
 			parts = regexp.MustCompile(`\s*,\s*`).Split(strings.TrimSpace(value), -1)
 			t.values[name] = anyList(parts)
@@ -111,11 +131,6 @@ func (t *template) checkRules() {
 
 func (t *template) resource(id string) (*Resource, error) {
 	d := t.Resources[id]
-	for _, dependency := range list(d.DependsOn) {
-		if _, ok := t.Resources[text(dependency)]; !ok {
-			t.fail("unresolved resource dependency %s", dependency)
-		}
-	}
 	r := &Resource{Type: d.Type, Properties: object(t.eval(d.Properties)), logicalID: id, retain: d.DeletionPolicy == "Retain"}
 	return r, errors.Join(t.errs...)
 }
@@ -123,6 +138,9 @@ func (t *template) resource(id string) (*Resource, error) {
 func (t *template) outputs() (outputs, exports map[string]string, err error) {
 	outputs, exports = map[string]string{}, map[string]string{}
 	for name, output := range t.Outputs {
+		if !t.holds(output.Condition) {
+			continue
+		}
 		outputs[name] = text(t.eval(output.Value))
 		if output.Export.Name != nil {
 			exports[text(t.eval(output.Export.Name))] = outputs[name]
@@ -131,46 +149,6 @@ func (t *template) outputs() (outputs, exports map[string]string, err error) {
 	return outputs, exports, errors.Join(t.errs...)
 }
 
-var reference = regexp.MustCompile(`"Ref":"(\w+)"|"Fn::GetAtt":\[?"(\w+)|\$\{(\w+)`)
-
-func (t *template) dependencies(d definition) []string {
-	var ids []string
-	for _, id := range list(d.DependsOn) {
-		ids = append(ids, text(id))
-	}
-	for _, m := range reference.FindAllStringSubmatch(string(marshal(d.Properties)), -1) {
-		ids = append(ids, m[1]+m[2]+m[3])
-	}
-	return ids
-}
-
 func (t *template) fail(format string, args ...any) {
 	t.errs = append(t.errs, fmt.Errorf(format, args...))
-}
-
-// longForm turns YAML into JSON's values, and short tags into functions.
-func longForm(n *yaml.Node) any {
-	var value any = n.Value
-	switch n.Kind {
-	case yaml.MappingNode:
-		fields := map[string]any{}
-		for pair := range slices.Chunk(n.Content, 2) {
-			fields[pair[0].Value] = longForm(pair[1])
-		}
-		value = fields
-	case yaml.SequenceNode:
-		items := []any{}
-		for _, item := range n.Content {
-			items = append(items, longForm(item))
-		}
-		value = items
-	}
-	switch name, tagged := strings.CutPrefix(n.Tag, "!"); {
-	case !tagged || strings.HasPrefix(name, "!"):
-		return value
-	case name == "Ref" || name == "Condition":
-		return map[string]any{name: value}
-	default:
-		return map[string]any{"Fn::" + name: value}
-	}
 }

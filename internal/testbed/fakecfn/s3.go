@@ -1,0 +1,61 @@
+package fakecfn
+
+import (
+	"errors"
+	"io"
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+)
+
+// Keys returns the keys of the objects in a bucket, sorted.
+func (c *Cloud) Keys(bucket string) []string {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return slices.Sorted(maps.Keys(c.buckets[bucket]))
+}
+
+// ServeS3 answers HeadObject and PutObject, in the path style.
+func (c *Cloud) ServeS3(w http.ResponseWriter, r *http.Request) {
+	action := map[string]string{http.MethodHead: "HeadObject", http.MethodPut: "PutObject"}[r.Method]
+	bucket, key, _ := strings.Cut(strings.TrimPrefix(r.URL.Path, "/"), "/")
+	body, err := io.ReadAll(r.Body)
+	allowed := c.admit(action)
+
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	objects := c.buckets[bucket]
+	switch {
+	case err != nil || action == "":
+		http.Error(w, "<Error><Code>NotImplemented</Code></Error>", http.StatusNotImplemented)
+	case objects == nil:
+		http.Error(w, "<Error><Code>NoSuchBucket</Code></Error>", http.StatusNotFound)
+	// S3 checks the owner only if it is given. Here it must be, so that tests notice.
+	case !allowed || r.Header.Get("X-Amz-Expected-Bucket-Owner") != c.IAM.ID:
+		http.Error(w, "<Error><Code>AccessDenied</Code><Message>Access Denied</Message></Error>", http.StatusForbidden)
+	case r.Method == http.MethodPut:
+		objects[key] = string(body)
+	case objects[key] == "":
+		w.WriteHeader(http.StatusNotFound)
+	}
+}
+
+func (c *Cloud) putBucket(r *Resource) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	r.PhysicalID = strings.ToLower(r.PhysicalID)
+	if c.buckets[r.PhysicalID] == nil {
+		c.buckets[r.PhysicalID] = map[string]string{}
+	}
+}
+
+// object reads a function's code. A bucket that no stack made holds anything.
+func (c *Cloud) object(bucket, key string) (string, error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if objects := c.buckets[bucket]; objects != nil && objects[key] == "" {
+		return "", errors.New("error occurred while GetObject. S3 Error Code: NoSuchKey")
+	}
+	return c.buckets[bucket][key], nil
+}
