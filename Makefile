@@ -8,7 +8,7 @@ DIST ?= dist
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
 PLATFORMS ?= linux-amd64 linux-arm64 darwin-amd64 darwin-arm64 windows-amd64
 
-.PHONY: demo test lint bench dist build-ProviderFunction
+.PHONY: demo test lint generate bench dist build-ProviderFunction
 
 demo:
 	@go run ./test/demo
@@ -20,6 +20,9 @@ test:
 lint:
 	golangci-lint run
 	$(PYTHON) .ci/lint_templates.py
+
+generate:
+	go run ./internal/provider/generate
 
 bench:
 	go run -trimpath ./test/bench

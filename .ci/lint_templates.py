@@ -34,7 +34,7 @@ def translate(source):
 
 def main():
     here = pathlib.Path()
-    templates = [here / "template.yaml", here / "stackset.yaml", *here.glob("examples/*/template.yaml")]
+    templates = [here / "template.yaml", here / "stackset.yaml", *here.glob("internal/provider/*.yaml"), *here.glob("examples/*/template.yaml")]
     with tempfile.TemporaryDirectory() as scratch:
         for path in list(templates):
             if "AWS::Serverless" in (source := path.read_text()):

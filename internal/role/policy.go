@@ -35,13 +35,17 @@ type Account struct {
 
 // AllowEnsure returns the statements that ensure the roles of these services.
 func (a Account) AllowEnsure(services []string) []Statement {
+	if len(services) == 0 {
+		return []Statement{a.AllowRead()}
+	}
+	return []Statement{a.AllowRead(), a.AllowCreate(services)}
+}
+
+// AllowRead returns the statement that reads any service-linked role.
+func (a Account) AllowRead() Statement {
 	// The catalogue may misname a role, so reads are not narrowed to its names.
 	// IAM authorises a read of a missing role without the path.
-	read := Allow([]string{"iam:GetRole"}, a.arn(PathPrefix, "*"), a.arn("/", NamePrefix+"*"))
-	if len(services) == 0 {
-		return []Statement{read}
-	}
-	return []Statement{read, a.AllowCreate(services)}
+	return Allow([]string{"iam:GetRole"}, a.arn(PathPrefix, "*"), a.arn("/", NamePrefix+"*"))
 }
 
 // AllowCreate returns the statement that creates only these services' roles.

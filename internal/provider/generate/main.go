@@ -1,0 +1,86 @@
+// Command generate writes the provider's templates from one source, with the
+// policy, names and timeouts that package role gives. Run it in the module's root.
+//
+// It is a program of its own because text/template keeps the linker from
+// dropping the AWS clients' unused methods.
+package main
+
+import (
+	"bytes"
+	_ "embed"
+	"log"
+	"os"
+	"strings"
+	"text/template"
+	"time"
+
+	"github.com/ensureslr/ensure-slr/internal/provider"
+	"github.com/ensureslr/ensure-slr/internal/role"
+)
+
+//go:embed provider.yaml.tmpl
+var source string
+
+// form is one way to deploy the provider. The zero form is that of "slr install".
+type form struct{ SAM, StackSet bool }
+
+var files = map[string]form{
+	"template.yaml":                    {SAM: true},
+	"stackset.yaml":                    {StackSet: true},
+	"internal/provider/installed.yaml": {},
+}
+
+func main() {
+	log.SetFlags(0)
+	for path, f := range files {
+		text, err := f.render()
+		if err != nil {
+			log.Fatal(err)
+		}
+		if err := os.WriteFile(path, text, 0o644); err != nil {
+			log.Fatal(err)
+		}
+	}
+}
+
+// paths stands for the allowed services in an ARN, and Fn::Sub fills it in.
+const paths = "${Paths}"
+
+func (f form) render() ([]byte, error) {
+	t, err := template.New("provider").Funcs(template.FuncMap{"join": strings.Join, "list": list, "delimiter": delimiter}).Parse(source)
+	if err != nil {
+		return nil, err
+	}
+	here := role.Account{Partition: "${AWS::Partition}", ID: "${AWS::AccountId}"}
+	anywhere := role.Account{Partition: "*", ID: "*"}
+
+	var text bytes.Buffer
+	err = t.Execute(&text, struct {
+		form
+		Mark, Handler, MacroName, TokenExport string
+		FunctionTimeout, ServiceTimeout       time.Duration
+		Read, Create, Describe, Delete        role.Statement
+	}{
+		form:            f,
+		Mark:            provider.Mark,
+		Handler:         provider.Handler,
+		MacroName:       role.MacroName,
+		TokenExport:     role.TokenExport,
+		FunctionTimeout: role.FunctionTimeout(role.MaxServices, role.MaxPropagation),
+		ServiceTimeout:  role.ServiceTimeout(role.MaxServices, role.DefaultPropagation),
+		Read:            here.AllowRead(),
+		Create:          here.AllowCreate(nil),
+		Describe:        anywhere.AllowDescribe([]string{paths}),
+		Delete:          anywhere.AllowDelete(paths),
+	})
+	return text.Bytes(), err
+}
+
+func list(items []string) string { return `["` + strings.Join(items, `", "`) + `"]` }
+
+// delimiter returns what Fn::Join must put between two services to end one's
+// ARN and begin the next one's.
+func delimiter(s role.Statement) string {
+	before, after, _ := strings.Cut(s.Resource[0], paths)
+	return after + "," + before
+}

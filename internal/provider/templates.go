@@ -1,0 +1,14 @@
+package provider
+
+import _ "embed"
+
+// Mark ends the description of every stack that our templates make, in every release.
+const Mark = "(ensure-slr)"
+
+// The templates that "slr install" deploys.
+var (
+	//go:embed installed.yaml
+	InstalledTemplate string
+	//go:embed bucket.yaml
+	BucketTemplate string
+)
