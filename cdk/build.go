@@ -4,45 +4,83 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 
 	"github.com/aws/aws-cdk-go/awscdk/v2"
+	"github.com/aws/aws-cdk-go/awscdk/v2/awslambda"
 	"github.com/aws/constructs-go/constructs/v10"
+
+	program "github.com/ensureslr/ensure-slr/internal/provider"
 )
 
-const functionPackage = "github.com/ensureslr/ensure-slr/lambda"
+// placeholder stands for the function where CDK skips bundling. Snapshot tests
+// hold its hash, so it must not change. It is no zip, so that Lambda refuses it
+// at once if it is ever deployed.
+const placeholder = "ensure-slr did not build its function, because CDK skipped bundling for this stack.\n"
 
-// built is this process's last build. jsii allows one goroutine, so it has no lock.
-var built struct {
-	dir string
-	err error
+// builtCode returns the function as an asset of scope's stack.
+func builtCode(scope constructs.Construct, architecture awslambda.Architecture) (awslambda.Code, error) {
+	// In the app's output, the next synth finds the build up to date.
+	work := filepath.Join(*awscdk.Stage_Of(scope).AssetOutdir(), ".ensure-slr")
+	stack := awscdk.Stack_Of(scope)
+
+	var archive string
+	var err error
+	if bundles(stack) {
+		archive, err = build(work, *architecture.Name())
+	} else {
+		archive, err = writePlaceholder(work)
+	}
+	if err != nil {
+		return nil, err
+	}
+
+	// Only the stack's synthesizer knows whether it takes assets.
+	code := awslambda.Code_FromAsset(&archive, nil)
+	if err := try(func() { code.Bind(scope) }); err != nil {
+		return nil, fmt.Errorf("the stack %s cannot hold the provider's code as an asset (%w). "+
+			"Give its provider the ServiceToken of a shared provider, with NewProvider or the Provider prop of EnsureServiceLinkedRoles. "+
+			"Or, if its roles are made elsewhere, add them to Exclude", pathOf(stack), err)
+	}
+	return code, nil
 }
 
-// buildFunction returns a folder that holds the function, building it only
-// once. The folder is in the app's output, where the next synth finds it up to
-// date and skips the link.
-func buildFunction(scope constructs.Construct) (string, error) {
-	if _, err := os.Stat(built.dir); err == nil {
-		return built.dir, built.err
-	}
-	dir, err := filepath.Abs(filepath.Join(*awscdk.Stage_Of(scope).AssetOutdir(), ".ensure-slr"))
-	if err != nil {
-		return "", err
-	}
-	if err := os.MkdirAll(dir, 0o755); err != nil {
-		return "", err
-	}
+// bundles reports whether this run of CDK may deploy the stack.
+func bundles(stack awscdk.Stack) bool {
+	return *stack.BundlingRequired() || isProduct(stack) && bundles(awscdk.Stack_Of(stack.Node().Scope()))
+}
 
-	// With these settings, the same source gives the same bytes in any folder.
-	cmd := exec.CommandContext(context.Background(), "go", "build", "-trimpath", "-buildvcs=false",
-		"-tags=lambda.norpc", "-ldflags=-s -w", "-o", filepath.Join(dir, "bootstrap"), functionPackage)
-	cmd.Env = append(cmd.Environ(), "CGO_ENABLED=0", "GOOS=linux", "GOARCH=arm64", "GOARM64=v8.0")
-	built.dir, built.err = dir, nil
-	if output, err := cmd.CombinedOutput(); err != nil {
-		built.err = fmt.Errorf("building %s: %w\n%s"+
-			`Synthesize inside the app's Go module with go on the PATH, after "go mod tidy" (and "go mod vendor" if you vendor). `+
-			"Or give NewProvider prebuilt Code or a ServiceToken", functionPackage, err, output)
+// builds holds this process's builds by architecture. jsii allows one goroutine,
+// so it has no lock.
+var builds = map[string]struct {
+	dir, archive string
+	err          error
+}{}
+
+// build returns the function's zip, and builds it only once.
+func build(work, architecture string) (string, error) {
+	b := builds[architecture]
+	if _, err := os.Stat(b.dir); err == nil {
+		return b.archive, b.err
 	}
-	return built.dir, built.err
+	goarch := program.ARM64
+	if architecture == *awslambda.Architecture_X86_64().Name() {
+		goarch = program.AMD64
+	}
+	b.dir = filepath.Join(work, goarch)
+	if b.archive, b.err = program.Build(context.Background(), program.Function("", goarch), b.dir); b.err != nil {
+		b.err = fmt.Errorf("building the provider's function: %w\n"+
+			`Synthesize inside the app's Go module with go on the PATH, after "go mod tidy" (and "go mod vendor" if you vendor). `+
+			"Or give the provider prebuilt Code or a ServiceToken", b.err)
+	}
+	builds[architecture] = b
+	return b.archive, b.err
+}
+
+func writePlaceholder(work string) (string, error) {
+	if err := os.MkdirAll(work, 0o755); err != nil {
+		return "", err
+	}
+	path := filepath.Join(work, "placeholder.zip")
+	return path, os.WriteFile(path, []byte(placeholder), 0o644)
 }

@@ -36,6 +36,17 @@ func failOn(scope constructs.IConstruct, err error) {
 	}
 }
 
+// try returns what CDK throws during a call, which jsii turns into a panic.
+func try(call func()) (err error) {
+	defer func() {
+		if thrown := recover(); thrown != nil {
+			err = fmt.Errorf("%v", thrown)
+		}
+	}()
+	call()
+	return nil
+}
+
 // warn adds a warning that users can acknowledge as "ensure-slr:" and the id.
 func warn(scope constructs.IConstruct, id, format string, args ...any) {
 	// Newer versions of CDK give AddWarningV2 a third parameter, so no Go call compiles with all.

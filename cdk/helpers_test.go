@@ -105,6 +105,11 @@ func (t template) property(kind, name string) string {
 	return strings.Join(all, " ")
 }
 
+// waitsOf returns the DependsOn of the first resource of a type.
+func (t template) waitsOf(kind string) string {
+	return strings.Join(t.Resources[t.ids(kind)[0]].DependsOn, " ")
+}
+
 // synthError returns why an app fails to synthesize, or "".
 func synthError(scope constructs.Construct) (reason string) {
 	defer func() {
@@ -112,7 +117,7 @@ func synthError(scope constructs.Construct) (reason string) {
 			reason = fmt.Sprint(p)
 		}
 	}()
-	awscdk.App_Of(scope).Synth(nil)
+	scope.Node().Root().(awscdk.App).Synth(nil)
 	return ""
 }
 

@@ -20,6 +20,7 @@ type permissions struct {
 	role    awsiam.IRole
 	account role.Account
 	logsARN string
+	inVPC   bool
 
 	// The policy is inline in a new role, or attached to an existing one. Both are
 	// nil if the role is immutable.
@@ -36,6 +37,7 @@ func newPermissions(scope constructs.Construct, props ProviderProps, logs awslog
 		role:      props.Role,
 		account:   role.Account{Partition: *awscdk.Aws_PARTITION(), ID: *awscdk.Aws_ACCOUNT_ID()},
 		logsARN:   *logs.LogGroupArn(),
+		inVPC:     props.Vpc != nil,
 		deletions: map[string]role.Statement{},
 	}
 	switch {
@@ -47,12 +49,14 @@ func newPermissions(scope constructs.Construct, props ProviderProps, logs awslog
 		})
 		if !customizesRoles(scope) {
 			p.inline = asCfn[awsiam.CfnRole](p.role.Node().DefaultChild())
+			explainWildcards(p.inline, p.inVPC)
 		}
 		if props.PermissionsBoundary != nil && p.inline != nil {
 			atSynth(scope, func() []string { return boundaryOverridden(p.inline, props.PermissionsBoundary) })
 		}
 	case mutable(scope, p.role):
 		p.attached = p.attach(scope, "Policy", p.statements())
+		explainWildcards(p.attached, p.inVPC)
 	}
 	p.update()
 	atSynth(scope, p.validate)
@@ -71,11 +75,16 @@ func (p *permissions) allow(resource awscdk.CfnResource, d declaration) {
 	}
 	p.update()
 
-	if p.attached != nil {
-		resource.Node().AddDependency(p.attached)
-	}
+	p.precede(resource)
 	if d.deletes {
 		p.allowDeletion(resource, d.services[0])
+	}
+}
+
+// precede makes a resource wait for the policy, unless that comes with the role.
+func (p *permissions) precede(resource awscdk.CfnResource) {
+	if p.attached != nil {
+		resource.Node().AddDependency(p.attached)
 	}
 }
 
@@ -127,6 +136,12 @@ func (p *permissions) statements() []role.Statement {
 	}
 	if len(p.described) > 0 {
 		statements = append(statements, p.account.AllowDescribe(p.described))
+	}
+	if p.inVPC {
+		statements = append(statements, role.Allow([]string{
+			"ec2:CreateNetworkInterface", "ec2:DescribeNetworkInterfaces", "ec2:DescribeSubnets",
+			"ec2:DeleteNetworkInterface", "ec2:AssignPrivateIpAddresses", "ec2:UnassignPrivateIpAddresses",
+		}, "*"))
 	}
 	return statements
 }

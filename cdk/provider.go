@@ -2,7 +2,6 @@ package cdk
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 	"time"
 
@@ -12,6 +11,7 @@ import (
 	"github.com/aws/aws-cdk-go/awscdk/v2/awslogs"
 	"github.com/aws/constructs-go/constructs/v10"
 
+	program "github.com/ensureslr/ensure-slr/internal/provider"
 	"github.com/ensureslr/ensure-slr/internal/role"
 )
 
@@ -23,27 +23,6 @@ const (
 	roleID     = "Role"
 	logsID     = "Logs"
 )
-
-// ProviderProps are the props of [NewProvider].
-type ProviderProps struct {
-	// Role is an existing role for the function. It is given the policy that it
-	// needs or, if it is immutable, a warning shows that policy. Default: a new role.
-	Role awsiam.IRole
-	// PermissionsBoundary is the boundary of the new role. Default: the app's, if any.
-	PermissionsBoundary awsiam.IManagedPolicy
-	// RolePath is the path of the new role. Default: "/".
-	RolePath *string
-	// LogGroup is an existing log group. Default: a new one, removed with the stack.
-	LogGroup awslogs.ILogGroup
-	// LogRetention is the retention of the new log group. Default: one month.
-	LogRetention awslogs.RetentionDays
-	// Code is the function prebuilt for arm64, as "make dist" writes it. Default:
-	// built at synth.
-	Code awslambda.Code
-	// ServiceToken is the ARN of a provider that is already deployed in the region.
-	// Nothing is then built or added, so it goes with no other prop. Default: none.
-	ServiceToken *string
-}
 
 // Provider is the function that serves a stack's service-linked roles.
 type Provider interface {
@@ -121,57 +100,41 @@ func newProvider(stack awscdk.Stack, props ProviderProps) *provider {
 		})
 	}
 	p.permissions = newPermissions(p, props, logs)
-
-	function := awslambda.NewFunction(p, new(functionID), &awslambda.FunctionProps{
-		Description:  new("Ensures service-linked roles (ensure-slr)"),
-		Code:         p.code(props),
-		Runtime:      awslambda.Runtime_PROVIDED_AL2023(),
-		Architecture: awslambda.Architecture_ARM_64(),
-		Handler:      new("bootstrap"),
-		Timeout:      awscdk.Duration_Seconds(new(role.FunctionTimeout(1, 0).Seconds())),
-		Role:         p.permissions.role,
-		LogGroup:     logs,
-	})
-	p.token, p.function = function.FunctionArn(), asCfn[awslambda.CfnFunction](function.Node().DefaultChild())
+	p.addFunction(props, logs)
 	return p
 }
 
-func (p *provider) code(props ProviderProps) awslambda.Code {
-	if props.Code != nil {
-		return props.Code
+func (p *provider) addFunction(props ProviderProps, logs awslogs.ILogGroup) {
+	settings := &awslambda.FunctionProps{
+		Description:  new("Ensures service-linked roles (ensure-slr)"),
+		Code:         props.Code,
+		Runtime:      awslambda.Runtime_PROVIDED_AL2023(),
+		Architecture: cmp.Or(props.Architecture, awslambda.Architecture_ARM_64()),
+		Handler:      new(program.Handler),
+		Timeout:      awscdk.Duration_Seconds(new(role.FunctionTimeout(1, 0).Seconds())),
+		Role:         p.permissions.role,
+		LogGroup:     logs,
 	}
-	dir, err := buildFunction(p)
-	if err != nil {
-		failOn(p, err)
-		// The synth will fail, but the app must get that far.
-		return awslambda.Code_FromCfnParameters(nil)
+	if settings.Code == nil {
+		var err error
+		if settings.Code, err = builtCode(p, settings.Architecture); err != nil {
+			failOn(p, err)
+			settings.Code = awslambda.Code_FromCfnParameters(nil) // The synth will fail, but the app must get that far.
+		}
 	}
-	return awslambda.Code_FromAsset(&dir, nil)
+	if props.Vpc != nil {
+		settings.Vpc, settings.VpcSubnets, settings.SecurityGroups = props.Vpc, props.VpcSubnets, props.SecurityGroups
+	}
+
+	function := awslambda.NewFunction(p, new(functionID), settings)
+	p.token, p.function = function.FunctionArn(), asCfn[awslambda.CfnFunction](function.Node().DefaultChild())
+	if props.Vpc != nil {
+		// CDK waits only for the subnets' default routes, but the way out may be an endpoint.
+		p.function.Node().AddDependency(props.Vpc)
+		p.permissions.precede(p.function) // Lambda checks the role's network permissions on creation.
+	}
 }
 
 func (p *provider) extendTimeout(timeout time.Duration) {
 	p.function.SetTimeout(new(max(*p.function.Timeout(), timeout.Seconds())))
-}
-
-func (p *provider) refuseConflicts(props ProviderProps) {
-	type setting struct {
-		name  string
-		given bool
-	}
-	newRole := []setting{{"PermissionsBoundary", props.PermissionsBoundary != nil}, {"RolePath", props.RolePath != nil}}
-	newLogs := []setting{{"LogRetention", props.LogRetention != ""}}
-	ownRole, ownLogs := setting{"Role", props.Role != nil}, setting{"LogGroup", props.LogGroup != nil}
-
-	for winner, losers := range map[setting][]setting{
-		ownRole: newRole,
-		ownLogs: newLogs,
-		{"Role.CustomizeRoles", customizesRoles(p)}: newRole,
-		{"ServiceToken", props.ServiceToken != nil}: slices.Concat(newRole, newLogs, []setting{ownRole, ownLogs, {"Code", props.Code != nil}}),
-	} {
-		for _, loser := range losers {
-			if winner.given && loser.given {
-				fail(p, "%s has no effect with %s: remove one of them", loser.name, winner.name)
-			}
-		}
-	}
 }

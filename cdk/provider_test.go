@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/aws/aws-cdk-go/awscdk/v2"
+	"github.com/aws/aws-cdk-go/awscdk/v2/awsec2"
 	"github.com/aws/aws-cdk-go/awscdk/v2/awsiam"
 	"github.com/aws/aws-cdk-go/awscdk/v2/awskms"
 	"github.com/aws/aws-cdk-go/awscdk/v2/awslambda"
@@ -70,6 +71,26 @@ func TestExistingRole(t *testing.T) {
 		`"arn:${AWS::Partition}:iam::${AWS::AccountId}:role/AWSServiceRoleFor*"`)
 }
 
+func TestProviderInAVPC(t *testing.T) {
+	stack := newStack()
+	vpc := awsec2.NewVpc(stack, new("Vpc"), &awsec2.VpcProps{MaxAzs: new(1.0)})
+	cdk.NewProvider(stack, &cdk.ProviderProps{
+		Role:           cdk.ImportRole(stack, new("Own"), new(pathARN)),
+		Vpc:            vpc,
+		VpcSubnets:     &awsec2.SubnetSelection{SubnetGroupName: new("Private")},
+		SecurityGroups: &[]awsec2.ISecurityGroup{awsec2.SecurityGroup_FromSecurityGroupId(stack, new("Group"), new("sg-1"), nil)},
+	})
+	vpc.AddGatewayEndpoint(new("S3"), &awsec2.GatewayVpcEndpointOptions{Service: awsec2.GatewayVpcEndpointAwsService_S3()})
+	declare(stack, "Ecs", ecs)
+
+	got := synth(t, stack)
+	expect.Contains(t, got.property(typeFunction, "VpcConfig"), `["sg-1"]`, "VpcPrivateSubnet1")
+	expect.Contains(t, got.property("AWS::IAM::Policy", "PolicyDocument"), "ec2:CreateNetworkInterface")
+	for _, kind := range []string{"AWS::EC2::Route", "AWS::EC2::VPCEndpoint", "AWS::IAM::Policy"} {
+		expect.Contains(t, got.waitsOf(typeFunction), got.ids(kind)[0])
+	}
+}
+
 func TestProviderConflicts(t *testing.T) {
 	for want, build := range map[string]func(awscdk.Stack){
 		"RolePath has no effect with Role": func(s awscdk.Stack) {
@@ -88,6 +109,12 @@ func TestProviderConflicts(t *testing.T) {
 		"policy/mine is overridden by": func(s awscdk.Stack) {
 			awsiam.PermissionsBoundary_Of(s).Apply(boundary(s, "theirs"))
 			cdk.NewProvider(s, &cdk.ProviderProps{PermissionsBoundary: boundary(s, "mine")})
+		},
+		"Architecture has no effect with ServiceToken": func(s awscdk.Stack) {
+			cdk.NewProvider(s, &cdk.ProviderProps{ServiceToken: new("arn:x"), Architecture: awslambda.Architecture_X86_64()})
+		},
+		"VpcSubnets has no effect without Vpc": func(s awscdk.Stack) {
+			cdk.NewProvider(s, &cdk.ProviderProps{VpcSubnets: &awsec2.SubnetSelection{OnePerAz: new(true)}})
 		},
 		"give the function's ARN": func(s awscdk.Stack) {
 			cdk.NewProvider(s, &cdk.ProviderProps{ServiceToken: new("ensure-slr-service-token")})

@@ -63,7 +63,7 @@ func TestOutsideTheCheckout(t *testing.T) {
 		expect.NoError(t, os.Chmod(write(t, spy, "go", "#!/bin/sh\necho \"$1\" >> \"$0.log\"\nPATH=${PATH#*:} exec go \"$@\"\n"), 0o755))
 		_, second := synthApp(t, app, other, slices.Concat(fromProxy, []string{"PATH=" + spy + ":" + os.Getenv("PATH")}))
 		expect.Equal(t, "the asset hash", filepath.Base(filepath.Dir(second)), filepath.Base(filepath.Dir(first)))
-		expect.Equal(t, "go's commands", run(t, spy, nil, "cat", "go.log"), "build")
+		expect.Equal(t, "go's commands", run(t, spy, nil, "cat", "go.log"), "env\nbuild")
 
 		_, err := testbed.Run(dir, fromProxy, app, spot)
 		expect.Error(t, err, "exit status", "App/Native: native-role")

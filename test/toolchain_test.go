@@ -1,6 +1,7 @@
 package test
 
 import (
+	"archive/zip"
 	"debug/elf"
 	"os"
 	"os/exec"
@@ -61,11 +62,16 @@ func synthApp(t *testing.T, app, dir string, env []string) (assembly, bootstrap 
 	t.Helper()
 	assembly = t.TempDir()
 	run(t, dir, slices.Concat(env, []string{"CDK_OUTDIR=" + assembly}), app)
-	assets, err := filepath.Glob(filepath.Join(assembly, "asset.*", "bootstrap"))
+	assets, err := filepath.Glob(filepath.Join(assembly, "asset.*.zip"))
 	if err != nil || len(assets) != 1 {
 		t.Fatalf("the functions are %q (%v), want one", assets, err)
 	}
-	return assembly, assets[0]
+	archive, err := zip.OpenReader(assets[0])
+	expect.NoError(t, err)
+	defer archive.Close()
+	unpacked := strings.TrimSuffix(assets[0], ".zip")
+	expect.NoError(t, os.CopyFS(unpacked, archive))
+	return assembly, filepath.Join(unpacked, "bootstrap")
 }
 
 // commandFor returns how to run an arm64 function here. Without qemu it falls

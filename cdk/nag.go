@@ -1,0 +1,35 @@
+package cdk
+
+import (
+	"github.com/aws/aws-cdk-go/awscdk/v2"
+
+	"github.com/ensureslr/ensure-slr/internal/role"
+)
+
+// nagSuppression is how cdk-nag records a suppression in a resource's metadata.
+type nagSuppression struct {
+	ID        string   `json:"id"`
+	Reason    string   `json:"reason"`
+	AppliesTo []string `json:"applies_to"`
+}
+
+// explainWildcards tells cdk-nag why the provider's policy has wildcards. Users
+// cannot do that by path, since EnsureServiceLinkedRoles adds the role at synth.
+func explainWildcards(policyHolder awscdk.CfnResource, inVPC bool) {
+	wildcard := func(resource, reason string) nagSuppression {
+		return nagSuppression{ID: "AwsSolutions-IAM5", Reason: reason, AppliesTo: []string{"Resource::" + resource}}
+	}
+	anyRole := func(path, name string) string {
+		return role.ARN{Partition: "<AWS::Partition>", Account: "<AWS::AccountId>", Path: path, Name: name}.String()
+	}
+	suppressions := []nagSuppression{
+		wildcard(anyRole(role.PathPrefix, "*"),
+			"AWS chooses the name of a service-linked role. This path holds no other roles, and a condition limits creation to the declared services."),
+		wildcard(anyRole("/", role.NamePrefix+"*"),
+			"IAM authorizes GetRole for a role that does not exist yet against its name without the path."),
+	}
+	if inVPC {
+		suppressions = append(suppressions, wildcard("*", "Lambda requires these EC2 actions on all resources, to attach the function to a VPC."))
+	}
+	policyHolder.AddMetadata(new("cdk_nag"), toJSON(map[string][]nagSuppression{"rules_to_suppress": suppressions}))
+}
