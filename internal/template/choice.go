@@ -1,8 +1,7 @@
 package template
 
 import (
-	"maps"
-	"strconv"
+	"cmp"
 	"strings"
 )
 
@@ -16,6 +15,9 @@ const Unknown = "${?}"
 type Choice struct {
 	*Node
 	When Assumptions
+	// DefaultOf names a parameter whose default was taken, though it has no allowed
+	// values and so may be anything.
+	DefaultOf string
 }
 
 // Known reports whether text has no placeholder.
@@ -26,12 +28,10 @@ func Known(text string) bool {
 // Target returns the resource that text is wholly a reference to, if any, and
 // the attribute.
 func (t *Template) Target(text string) (r *Resource, attribute string) {
-	name, opens := strings.CutPrefix(text, "${")
-	name, closes := strings.CutSuffix(name, "}")
-	if !opens || !closes || strings.Contains(name, "}") {
-		return nil, ""
+	if name, ok := placeholderName(text); ok {
+		return t.named(name)
 	}
-	return t.named(name)
+	return nil, ""
 }
 
 // named splits ID.Attribute. A Terraform address has dots of its own, and so has
@@ -47,36 +47,17 @@ func (t *Template) named(name string) (r *Resource, attribute string) {
 
 func placeholder(name string) string { return "${" + name + "}" }
 
-// Assumptions are the values of conditions and parameters that lead to a Choice.
-type Assumptions map[string]string
-
-func assumeCondition(name string, holds bool) Assumptions {
-	return Assumptions{"condition " + name: strconv.FormatBool(holds)}
+func placeholderName(text string) (string, bool) {
+	name, opens := strings.CutPrefix(text, "${")
+	name, closes := strings.CutSuffix(name, "}")
+	return name, opens && closes && !strings.Contains(name, "}")
 }
 
-// And returns both sets together, or false if they contradict each other.
-func (a Assumptions) And(b Assumptions) (Assumptions, bool) {
-	if len(a) == 0 {
-		return b, true
-	}
-	if len(b) == 0 {
-		return a, true
-	}
-	both := maps.Clone(a)
-	for name, value := range b {
-		if other, ok := a[name]; ok && other != value {
-			return nil, false
-		}
-		both[name] = value
-	}
-	return both, true
-}
-
-// Coincide reports whether one set includes the other. Only then do they surely
-// hold together: conditions with different names may exclude each other.
-func (a Assumptions) Coincide(b Assumptions) bool {
-	both, ok := a.And(b)
-	return ok && len(both) == max(len(a), len(b))
+// after returns the choice as it is once another is made, or false if the two
+// exclude each other.
+func (c Choice) after(first Choice) (Choice, bool) {
+	when, ok := first.When.And(c.When)
+	return Choice{c.Node, when, cmp.Or(first.DefaultOf, c.DefaultOf)}, ok
 }
 
 // Given returns the choices that can occur under more assumptions.
@@ -87,7 +68,7 @@ func Given(when Assumptions, choices []Choice) []Choice {
 	var possible []Choice
 	for _, c := range choices {
 		if both, ok := when.And(c.When); ok {
-			possible = append(possible, Choice{c.Node, both})
+			possible = append(possible, Choice{c.Node, both, c.DefaultOf})
 		}
 	}
 	return possible

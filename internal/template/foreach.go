@@ -18,7 +18,7 @@ func expandLoops(root *Node, size budget) (*Node, error) {
 	if !hasLoop(root) {
 		return root, nil
 	}
-	e := expander{template: &Template{root: root}, variables: map[string]string{}, size: size}
+	e := expander{template: newTemplate(root), variables: map[string]string{}, size: size}
 	return e.copy(root)
 }
 

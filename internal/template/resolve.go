@@ -6,45 +6,84 @@ import (
 	"strings"
 )
 
-// maxChoices bounds the work on one value. Past it, the value is unknown.
-const maxChoices = 64
-
 // Find returns all that may be at a path of keys under n. It looks into every
 // item of a list, on the way and at the end; an empty list counts as Null.
 func (t *Template) Find(n *Node, path ...string) []Choice {
-	var found []Choice
-	for _, c := range t.Resolve(n) {
-		var below []Choice
+	return t.FindGiven(nil, n, path...)
+}
+
+// FindGiven returns those of [Template.Find]'s choices that can occur under
+// some assumptions.
+func (t *Template) FindGiven(when Assumptions, n *Node, path ...string) []Choice {
+	return t.find(nil, Choice{When: when}, n, path)
+}
+
+// Values is [Template.FindGiven] for a property that takes one value.
+func (t *Template) Values(when Assumptions, n *Node, path ...string) []Choice {
+	found := t.FindGiven(when, n, path...)
+	if len(found) > maxChoices {
+		return []Choice{{Node: &Node{Kind: Opaque, Line: found[0].Line}, When: when}}
+	}
+	return found
+}
+
+func (t *Template) find(found []Choice, above Choice, n *Node, path []string) []Choice {
+	for _, c := range t.follow(nil, above, t.Resolve(n)) {
 		switch {
 		case c.Kind == List && len(c.Items) > 0:
 			for _, item := range c.Items {
-				below = append(below, t.Find(item, path...)...)
+				found = t.find(found, c, item, path)
 			}
+			continue
 		case c.Kind == List:
-			below = only(&Node{Line: c.Line})
+			c.Node = &Node{Line: c.Line}
 		case len(path) == 0 || c.Kind == Opaque:
-			below = only(c.Node)
 		case !Known(c.Text) || c.Get(path[0]) == nil && c.Get(transformKey) != nil:
-			below = only(&Node{Kind: Opaque, Line: c.Line})
+			c.Node = &Node{Kind: Opaque, Line: c.Line}
 		default:
-			below = t.Find(c.Get(path[0]), path[1:]...)
+			found = t.find(found, c, c.Get(path[0]), path[1:])
+			continue
 		}
-		found = append(found, Given(c.When, below)...)
+		found = append(found, c)
 	}
 	return found
+}
+
+// ResolveGiven returns those of [Template.Resolve]'s choices that can occur
+// under some assumptions.
+func (t *Template) ResolveGiven(when Assumptions, n *Node) []Choice {
+	return t.follow(nil, Choice{When: when}, t.Resolve(n))
 }
 
 // Resolve returns all that n may be. Fn::If gives both branches, and a parameter
 // gives its default and allowed values.
 func (t *Template) Resolve(n *Node) []Choice {
 	if n == nil {
-		return only(&Node{})
+		return only(absent)
 	}
-	name, argument := n.function()
-	if name == "" {
-		if strings.Contains(n.Text, "{{resolve:") {
-			return unknown(n.Line)
+	t.work.value = stepsPerValue
+	choices := t.resolve(n)
+	steps := 0
+	for _, c := range choices {
+		if c.Node != n {
+			steps += len(c.Text) / bytesPerStep
 		}
+	}
+	if !t.work.spend(steps) {
+		return only(&Node{Kind: Opaque, Line: n.Line})
+	}
+	return choices
+}
+
+// absent is the value of a key that is not there.
+var absent = &Node{}
+
+func (t *Template) resolve(n *Node) []Choice {
+	name, argument := n.function()
+	switch {
+	case !t.work.spend(1) || strings.Contains(n.Text, "{{resolve:"):
+		return unknown(n.Line)
+	case name == "":
 		return only(n)
 	}
 	choices := t.call(name, argument, n.Line)
@@ -65,9 +104,7 @@ func (t *Template) call(name string, argument *Node, line int) []Choice {
 	case name == "Fn::GetAtt" && len(args) == 2 && args[0].Kind == Scalar && args[1].Kind == Scalar:
 		return only(scalar(placeholder(args[0].Text+"."+args[1].Text), line))
 	case name == "Fn::If" && len(args) == 3:
-		return slices.Concat(
-			Given(assumeCondition(args[0].Text, true), t.Resolve(args[1])),
-			Given(assumeCondition(args[0].Text, false), t.Resolve(args[2])))
+		return t.branches(args, line)
 	case name == "Fn::Sub" && len(args) > 0 && args[0].Kind == Scalar:
 		return t.sub(args[0].Text, args[len(args)-1], line)
 	case name == "Fn::Join" && len(args) == 2:
@@ -79,55 +116,30 @@ func (t *Template) call(name string, argument *Node, line int) []Choice {
 	case name == "Fn::FindInMap" && len(args) >= 3:
 		return t.findInMap(args, line)
 	case name == "Fn::ToJsonString":
-		return t.Resolve(argument)
+		return t.resolve(argument)
 	case name == transformKey:
 		return only(&Node{Kind: Opaque, Line: line})
 	}
 	return nil
 }
 
-// lookUp resolves a name in a Ref or an Fn::Sub.
-func (t *Template) lookUp(name string, line int) []Choice {
-	if name == "AWS::NoValue" {
-		return only(&Node{Line: line})
+func (t *Template) branches(args []*Node, line int) []Choice {
+	var both []Choice
+	for i, holds := range []bool{true, false} {
+		both = t.follow(both, Choice{When: t.assumeCondition(args[0].Text, holds)}, t.resolve(args[1+i]))
 	}
-	parameter := t.root.Get("Parameters", name)
-	kind := parameter.Get("Type").String()
-	allowed, fallback := parameter.Get("AllowedValues").Elements(), parameter.Get("Default").Elements()
-	// The default of an SSM parameter is a name to look up, not the value.
-	if n := len(allowed) + len(fallback); n == 0 || n > maxChoices || strings.HasPrefix(kind, "AWS::SSM::Parameter::Value") {
-		return only(scalar(placeholder(name), line))
+	if len(both) > maxChoices {
+		return only(&Node{Kind: Opaque, Line: line})
 	}
-
-	var values []string
-	for _, value := range slices.Concat(fallback, allowed) {
-		if !slices.Contains(values, value.Text) {
-			values = append(values, value.Text)
-		}
-	}
-	var choices []Choice
-	for _, value := range values {
-		c := Choice{Node: scalar(value, line)}
-		if kind == "CommaDelimitedList" || strings.HasPrefix(kind, "List<") {
-			c.Node = splitText(value, ",", line)
-			for _, item := range c.Items {
-				item.Text = strings.TrimSpace(item.Text)
-			}
-		}
-		if len(values) > 1 {
-			c.When = Assumptions{placeholder(name): value}
-		}
-		choices = append(choices, c)
-	}
-	return choices
+	return both
 }
 
 func (t *Template) selectItem(index, list *Node, line int) []Choice {
-	indexes := t.Resolve(index)
-	return flatMap(t.Resolve(list), func(list Choice) []Choice {
-		return flatMap(indexes, func(index Choice) []Choice {
+	indexes := t.resolve(index)
+	return t.flatMap(t.resolve(list), func(list Choice) []Choice {
+		return t.flatMap(indexes, func(index Choice) []Choice {
 			if i, err := strconv.Atoi(index.Text); err == nil && i >= 0 && i < len(list.Items) {
-				return t.Resolve(list.Items[i])
+				return t.resolve(list.Items[i])
 			}
 			return unknown(line)
 		})
@@ -136,22 +148,26 @@ func (t *Template) selectItem(index, list *Node, line int) []Choice {
 
 // findInMap takes a key that cannot be known to be any key of the mapping.
 func (t *Template) findInMap(args []*Node, line int) []Choice {
-	found := t.Resolve(nil)
+	found := only(absent)
 	if mappings := t.root.Get("Mappings"); mappings != nil {
 		found = only(mappings)
 	}
 	for _, argument := range args[:3] {
-		keys := t.Resolve(argument)
-		found = flatMap(found, func(level Choice) []Choice {
-			return flatMap(keys, func(key Choice) []Choice { return entries(level.Node, key.Text) })
+		keys := t.resolve(argument)
+		found = t.flatMap(found, func(level Choice) []Choice {
+			return t.flatMap(keys, func(key Choice) []Choice { return t.entries(level.Node, key) })
 		})
 	}
 
 	fallback := unknown(line)
 	if value := args[len(args)-1].Get("DefaultValue"); value != nil {
-		fallback = t.Resolve(value)
+		fallback = t.resolve(value)
 	}
-	return flatMap(found, func(c Choice) []Choice {
+	for i := range found {
+		found[i].DefaultOf = "" // Every key that it may be has been taken.
+	}
+	return t.flatMap(found, func(c Choice) []Choice {
+		t.work.spend(len(c.Items))
 		// Mappings hold only text and lists of text. A function there could loop.
 		if c.Kind == Scalar || c.Kind == List && !slices.ContainsFunc(c.Items, func(n *Node) bool { return n.Kind != Scalar }) {
 			return only(c.Node)
@@ -160,31 +176,22 @@ func (t *Template) findInMap(args []*Node, line int) []Choice {
 	})
 }
 
-func entries(mapping *Node, key string) []Choice {
-	if value := mapping.Get(key); value != nil {
+func (t *Template) entries(mapping *Node, key Choice) []Choice {
+	name, value := key.Text, mapping.Get(key.Text)
+	switch {
+	case value != nil && (key.DefaultOf == "" || len(mapping.Fields) > maxChoices):
 		return only(value)
-	}
-	if Known(key) || strings.Contains(key, Unknown) || len(mapping.Fields) == 0 || len(mapping.Fields) > maxChoices {
-		return only(&Node{})
+	case value != nil:
+		name = placeholder(key.DefaultOf)
+	case Known(name) || strings.Contains(name, Unknown) || len(mapping.Fields) == 0 || len(mapping.Fields) > maxChoices:
+		return only(absent)
 	}
 	var choices []Choice
 	for _, f := range mapping.Fields {
-		choices = append(choices, Choice{f.Value, Assumptions{key: f.Key}})
+		choices = append(choices, Choice{Node: f.Value, When: t.assume(name, f.Key)})
 	}
+	t.work.spend(len(choices))
 	return choices
-}
-
-// flatMap replaces each choice with those that follow from it. It gives none if
-// there would be too many.
-func flatMap(choices []Choice, next func(Choice) []Choice) []Choice {
-	var all []Choice
-	for _, c := range choices {
-		following := next(c)
-		if all = append(all, Given(c.When, following)...); len(following) == 0 || len(all) > maxChoices {
-			return nil
-		}
-	}
-	return all
 }
 
 func only(n *Node) []Choice { return []Choice{{Node: n}} }

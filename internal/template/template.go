@@ -14,14 +14,19 @@ const (
 	samPrefix    = "AWS::Serverless::"
 )
 
-// Template is a CloudFormation or SAM template.
+// Template is a CloudFormation or SAM template. It counts the work that is done
+// on it, so only one goroutine may use it at a time.
 type Template struct {
 	Resources []*Resource // in the order written
 	// Hidden holds the lines where a macro adds resources that cannot be seen.
 	Hidden []int
 
-	root *Node
-	byID map[string]*Resource
+	root    *Node
+	byID    map[string]*Resource
+	values  map[string][]string // of parameters, where they are known
+	causes  map[fact][]fact
+	assumed map[fact]Assumptions
+	work    work
 }
 
 // Resource is an entry of a template's Resources.
@@ -36,6 +41,7 @@ type Resource struct {
 	// no new role.
 	Deployed bool
 
+	index     int // in Template.Resources
 	dependsOn *Node
 }
 
@@ -47,7 +53,7 @@ func (r *Resource) Label() string {
 
 // New returns the template whose tree is root, which must have a Resources key.
 func New(root *Node) (*Template, error) {
-	t := &Template{root: root, byID: map[string]*Resource{}}
+	t := newTemplate(root)
 	section := root.Get("Resources")
 	if section.Kind != Mapping {
 		return nil, &Error{section.Line, "Resources must map logical IDs to resources: check its indentation"}
@@ -67,15 +73,27 @@ func New(root *Node) (*Template, error) {
 			ID: f.Key, Type: kind, Line: f.Line,
 			Properties: t.withGlobals(kind, f.Value.Get("Properties")),
 			Metadata:   f.Value.Get("Metadata"),
+			index:      len(t.Resources),
 			dependsOn:  f.Value.Get("DependsOn"),
 		}
 		if r.Condition = f.Value.Get("Condition").String(); r.Condition != "" {
-			r.When = assumeCondition(r.Condition, true)
+			r.When = t.assumeCondition(r.Condition, true)
 		}
 		t.Resources = append(t.Resources, r)
 		t.byID[r.ID] = r
 	}
 	return t, nil
+}
+
+// newTemplate returns a template that can resolve values, but has no resources yet.
+func newTemplate(root *Node) *Template {
+	return &Template{
+		root:    root,
+		byID:    map[string]*Resource{},
+		causes:  findCauses(root.Get("Conditions")),
+		assumed: map[fact]Assumptions{},
+		work:    newWork(root),
+	}
 }
 
 // withGlobals adds to a SAM resource the properties that it inherits.
@@ -102,50 +120,10 @@ func (t *Template) Resource(id string) *Resource {
 	return t.byID[id]
 }
 
-// Dependencies returns the resources that r directly waits for.
-func (t *Template) Dependencies(r *Resource) []*Resource {
-	found := t.References(r.Properties)
-	for _, c := range t.Find(r.dependsOn) {
-		if other := t.byID[c.Text]; other != nil {
-			found = append(found, other)
-		}
-	}
-	return found
+// Section returns a top-level section, such as Metadata or Transform, or nil.
+func (t *Template) Section(name string) *Node {
+	return t.root.Get(name)
 }
 
-// References returns the resources that a value refers to.
-func (t *Template) References(n *Node) []*Resource {
-	var found []*Resource
-	eachName(n, func(name string) {
-		if r, _ := t.named(name); r != nil {
-			found = append(found, r)
-		}
-	})
-	return found
-}
-
-// eachName visits what every Ref, Fn::GetAtt and Fn::Sub in n names.
-func eachName(n *Node, visit func(string)) {
-	if n == nil {
-		return
-	}
-	if name, argument := n.function(); name != "" && len(argument.Elements()) > 0 {
-		args := argument.Elements()
-		switch name {
-		case "Ref", "Fn::GetAtt":
-			visit(args[0].Text)
-		case "Fn::Sub":
-			for _, m := range subVariable.FindAllStringSubmatch(args[0].Text, -1) {
-				if args[len(args)-1].Get(m[1]) == nil {
-					visit(m[1])
-				}
-			}
-		}
-	}
-	for _, item := range n.Items {
-		eachName(item, visit)
-	}
-	for _, f := range n.Fields {
-		eachName(f.Value, visit)
-	}
-}
+// Compare orders two resources of a template as they were written.
+func (r *Resource) Compare(other *Resource) int { return cmp.Compare(r.index, other.index) }

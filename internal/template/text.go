@@ -5,9 +5,6 @@ import (
 	"strings"
 )
 
-// maxText bounds the text that functions build. Past it, the text is unknown.
-const maxText = 32 << 10
-
 var subVariable = regexp.MustCompile(`\$\{\s*([^!}\s][^}\s]*)\s*\}`)
 
 func (t *Template) sub(format string, variables *Node, line int) []Choice {
@@ -18,25 +15,25 @@ func (t *Template) sub(format string, variables *Node, line int) []Choice {
 		name := format[m[2]:m[3]]
 		if resolved[name] == nil {
 			if value := variables.Get(name); value != nil {
-				resolved[name] = t.Resolve(value)
+				resolved[name] = t.resolve(value)
 			} else {
 				resolved[name] = t.lookUp(name, line)
 			}
 		}
-		result = concat(result, format[end:m[0]], resolved[name])
+		result = t.concat(result, format[end:m[0]], resolved[name])
 		end = m[1]
 	}
-	return concat(result, format[end:], only(scalar("", line)))
+	return t.concat(result, format[end:], only(scalar("", line)))
 }
 
 func (t *Template) join(separator string, list *Node, line int) []Choice {
-	return flatMap(t.Resolve(list), func(list Choice) []Choice {
+	return t.flatMap(t.resolve(list), func(list Choice) []Choice {
 		if list.Kind != List {
 			return unknown(line)
 		}
 		result := only(&Node{Line: line})
 		for _, item := range list.Items {
-			result = concat(result, separator, t.Resolve(item))
+			result = t.concat(result, separator, t.resolve(item))
 		}
 		return result
 	})
@@ -44,13 +41,14 @@ func (t *Template) join(separator string, list *Node, line int) []Choice {
 
 // concat appends a separator and a tail to each head. A Null is left out with
 // its separator, as Fn::Join leaves out AWS::NoValue.
-func concat(heads []Choice, separator string, tails []Choice) []Choice {
-	if len(heads)*len(tails) > maxChoices*maxChoices {
-		return nil
-	}
-	return flatMap(heads, func(head Choice) []Choice {
+func (t *Template) concat(heads []Choice, separator string, tails []Choice) []Choice {
+	return t.flatMap(heads, func(head Choice) []Choice {
+		t.work.spend(len(tails) / 8) // Most tails of a parameter that recurs are passed over.
 		var joined []Choice
 		for _, tail := range tails {
+			if !head.When.Allows(tail.When) {
+				continue
+			}
 			text := tail.Text
 			if tail.Kind != Scalar {
 				text = Unknown
@@ -59,33 +57,49 @@ func concat(heads []Choice, separator string, tails []Choice) []Choice {
 				text = head.Text + separator + text
 			}
 			switch {
-			case len(text) > maxText:
+			case len(text) > maxText || !t.work.spend(1+len(text)/copiedPerStep):
 				return nil
 			case tail.Kind == Null:
-				joined = append(joined, Choice{head.Node, tail.When})
+				tail.Node = head.Node
 			case strings.Contains(text, "{{resolve:"):
-				joined = append(joined, Choice{scalar(Unknown, head.Line), tail.When})
+				tail.Node = scalar(Unknown, head.Line)
 			default:
-				joined = append(joined, Choice{scalar(text, head.Line), tail.When})
+				tail.Node = scalar(text, head.Line)
 			}
+			joined = append(joined, tail)
 		}
 		return joined
 	})
 }
 
 func (t *Template) split(separator string, source *Node, line int) []Choice {
-	return flatMap(t.Resolve(source), func(c Choice) []Choice {
+	return t.flatMap(t.resolve(source), func(c Choice) []Choice {
 		if c.Kind != Scalar || !Known(c.Text) || separator == "" {
 			return unknown(line)
 		}
-		return only(splitText(c.Text, separator, line))
+		return only(t.splitText(c.Text, separator, line))
 	})
 }
 
-func splitText(text, separator string, line int) *Node {
+func (t *Template) splitText(text, separator string, line int) *Node {
+	if !t.work.spend(len(text)/bytesPerStep + strings.Count(text, separator)) {
+		return scalar(Unknown, line)
+	}
 	list := &Node{Kind: List, Line: line}
 	for part := range strings.SplitSeq(text, separator) {
 		list.Items = append(list.Items, scalar(part, line))
 	}
 	return list
+}
+
+// IsText reports whether n can only be text, or a list of it: a scalar, or a
+// function that holds no mapping of the author's.
+func (n *Node) IsText() bool {
+	switch name, _ := n.function(); name {
+	case "":
+		return n != nil && n.Kind == Scalar
+	case "Fn::If", "Fn::Select", "Fn::ToJsonString":
+		return false
+	}
+	return true
 }

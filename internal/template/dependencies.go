@@ -1,0 +1,84 @@
+package template
+
+import "slices"
+
+// Dependencies returns the resources that r may directly wait for.
+func (t *Template) Dependencies(r *Resource) []*Resource {
+	return t.dependencies(r, references{template: t})
+}
+
+// SureDependencies returns the resources that r directly waits for whenever some
+// assumptions hold. A reference in a branch of Fn::If counts only if it is taken.
+func (t *Template) SureDependencies(r *Resource, when Assumptions) []*Resource {
+	return t.dependencies(r, references{template: t, sure: true, when: when})
+}
+
+// References returns the resources that a value may refer to.
+func (t *Template) References(n *Node) []*Resource {
+	return references{template: t}.in(n, nil)
+}
+
+func (t *Template) dependencies(r *Resource, refs references) []*Resource {
+	found := refs.in(r.Metadata, refs.in(r.Properties, nil))
+	for _, id := range t.Find(r.dependsOn) {
+		if other := t.byID[id.Text]; other != nil {
+			found = append(found, other)
+		}
+	}
+	return found
+}
+
+// references finds what every Ref, Fn::GetAtt and Fn::Sub names.
+type references struct {
+	template *Template
+	sure     bool // only what is named whenever the assumptions hold
+	when     Assumptions
+}
+
+// in appends the resources that n names.
+func (refs references) in(n *Node, found []*Resource) []*Resource {
+	if n == nil {
+		return found
+	}
+	add := func(name string) {
+		if r, _ := refs.template.named(name); r != nil {
+			found = append(found, r)
+		}
+	}
+	switch name, argument := n.function(); {
+	case argument == nil || argument.Kind == Null || argument.Kind == List && len(argument.Items) == 0:
+	case name == "Fn::If" && refs.sure && len(argument.Items) == 3:
+		return refs.inBranches(argument.Items, found)
+	case name == "Ref" || name == "Fn::GetAtt":
+		add(argument.Elements()[0].Text)
+	case name == "Fn::Sub":
+		args := argument.Elements()
+		for _, m := range subVariable.FindAllStringSubmatch(args[0].Text, -1) {
+			if args[len(args)-1].Get(m[1]) == nil {
+				add(m[1])
+			}
+		}
+	}
+	for _, item := range n.Items {
+		found = refs.in(item, found)
+	}
+	for _, f := range n.Fields {
+		found = refs.in(f.Value, found)
+	}
+	return found
+}
+
+// inBranches appends what the branch that is taken names or, if either may be
+// taken, what both name.
+func (refs references) inBranches(args []*Node, found []*Resource) []*Resource {
+	for i, holds := range []bool{true, false} {
+		if refs.template.proves(refs.when, conditionIs(args[0].Text, holds)) {
+			return refs.in(args[1+i], found)
+		}
+	}
+	first := map[*Resource]bool{}
+	for _, r := range refs.in(args[1], nil) {
+		first[r] = true
+	}
+	return append(found, slices.DeleteFunc(refs.in(args[2], nil), func(r *Resource) bool { return !first[r] })...)
+}
