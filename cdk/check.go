@@ -7,6 +7,7 @@ import (
 	"github.com/aws/constructs-go/constructs/v10"
 
 	"github.com/ensureslr/ensure-slr/internal/check"
+	"github.com/ensureslr/ensure-slr/internal/plan"
 )
 
 // CheckRoles runs the rules of "slr check" at synth, on every stack in an app,
@@ -35,13 +36,13 @@ func findings(scope constructs.Construct) []string {
 	}
 
 	var problems []string
-	for i, report := range check.Check(stacks...) {
+	for i, report := range plan.Review(stacks...) {
 		v := views[i]
 		if !inScope[v.Name] {
 			continue
 		}
 		for _, f := range report.Findings {
-			problems = append(problems, fmt.Sprintf("%s: %s: %s", pathOf(v.construct(f.Resource)), f.Rule, f.Message))
+			problems = append(problems, fmt.Sprintf("%s: %s: %s", pathOf(v.construct(f.Resource)), f.Rule, f.Message()))
 		}
 		for _, note := range report.Notes {
 			awscdk.Annotations_Of(v.construct(note.Resource)).AddInfo(&note.Message)
@@ -59,7 +60,7 @@ func linkedViews(stacks []awscdk.Stack) []*view {
 		v := viewOf(stack)
 		v.Nested = map[string]*check.Stack{}
 		if e := ensurerOf(stack); e != nil {
-			v.Elsewhere = e.exclude
+			v.Provided = e.exclude
 		}
 		if parent := stack.NestedStackParent(); parent != nil {
 			byPath[pathOf(parent)].Nested[logicalID(stack.NestedStackResource())] = v.Stack

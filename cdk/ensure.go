@@ -8,6 +8,7 @@ import (
 	"github.com/aws/jsii-runtime-go"
 
 	"github.com/ensureslr/ensure-slr/internal/check"
+	"github.com/ensureslr/ensure-slr/internal/plan"
 	"github.com/ensureslr/ensure-slr/internal/role"
 )
 
@@ -109,43 +110,27 @@ func (e *ensurer) declare(stacks []awscdk.Stack) (unordered []awscdk.Stack) {
 
 func (e *ensurer) gapOf(stack awscdk.Stack) gap {
 	v := viewOf(stack)
-	report := check.Check(v.Stack)[0]
-	e.warnOfDoubts(v, report.Notes)
-
-	var g gap
-	for _, need := range report.Needs {
-		if !e.wants(need.Level, need.Service) {
-			continue
-		}
-		g.wantsOrder = true
-		switch {
-		case need.Declared() || v.inherited(need.Spec) != nil:
-		case need.Suffix != "":
-			g.suffixed = append(g.suffixed, need.Spec)
-		default:
-			g.services = append(g.services, need.Service)
-		}
+	p := e.plan(v)
+	for _, note := range p.Doubts {
+		warn(v.construct(note.Resource), "unknown-need", "%s To settle it, name the principal in Include or Exclude", note.Message)
 	}
-	for _, service := range e.include {
-		if v.parent() == nil && len(check.Declarers(v.Template, role.Spec{Service: service})) == 0 {
-			g.services = append(g.services, service)
+
+	g := gap{wantsOrder: len(p.Waits) > 0}
+	for _, d := range p.Declare {
+		if d.Role.Suffix != "" {
+			g.suffixed = append(g.suffixed, d.Role)
+		}
+		for _, principal := range d.Services {
+			g.services = append(g.services, principal.Service)
 		}
 	}
 	return g
 }
 
-func (e *ensurer) wants(level check.Level, service string) bool {
-	return !slices.Contains(e.exclude, service) &&
-		(level == check.Required || level == check.Automatic && (e.automatic || slices.Contains(e.include, service)))
-}
-
-func (e *ensurer) warnOfDoubts(v *view, notes []check.Note) {
-	settled := func(service string) bool {
-		return slices.Contains(e.include, service) || slices.Contains(e.exclude, service)
+func (e *ensurer) plan(v *view) plan.Plan {
+	v.Options = check.Options{Provided: e.exclude, IncludeAutomatic: e.automatic}
+	if v.parent() == nil {
+		v.Include = e.include
 	}
-	for _, note := range notes {
-		if e.wants(note.Level, "") && !slices.ContainsFunc(note.Services, settled) {
-			warn(v.construct(note.Resource), "unknown-need", "%s. To settle it, name the principal in Include or Exclude", note.Message)
-		}
-	}
+	return plan.Make(plan.CDK, v.Stack)[0]
 }

@@ -5,39 +5,22 @@ import (
 
 	"github.com/aws/aws-cdk-go/awscdk/v2"
 	"github.com/aws/constructs-go/constructs/v10"
-
-	"github.com/ensureslr/ensure-slr/internal/check"
 )
 
 // order makes the resources of a stack wait for the roles that they need.
 func (e *ensurer) order(stack awscdk.Stack) {
 	v, nestedResource := viewOf(stack), nestedResourcePath(stack)
-	for _, need := range check.Check(v.Stack)[0].Needs {
-		if !e.wants(need.Level, need.Service) {
+	for _, w := range e.plan(v).Waits {
+		user, declarer := v.resources()[w.Resource], v.resources()[w.For]
+		if user == nil || declarer == nil {
 			continue
 		}
-		var declarer awscdk.CfnResource
-		if len(need.DeclaredBy) > 0 {
-			declarer = v.resources()[need.DeclaredBy[0]]
-		} else {
-			declarer = v.inherited(need.Spec)
-		}
-		if declarer == nil {
+		if before := v.prerequisites(declarer); before[pathOf(user)] || before[nestedResource] {
+			warn(user, "dependency-cycle", "this needs a role, but cannot wait for it, because %s waits for this. "+
+				"Ensure the role in an earlier stack, or remove that dependency", pathOf(declarer))
 			continue
 		}
-
-		before := v.prerequisites(declarer)
-		for _, use := range need.Uses {
-			user := v.resources()[use.Resource.ID]
-			switch {
-			case use.Ordered || user == nil:
-			case before[pathOf(user)] || before[nestedResource]:
-				warn(user, "dependency-cycle", "this needs the role of %s, but cannot wait for it, because %s waits for this. "+
-					"Ensure the role in an earlier stack, or remove that dependency", need.Spec, pathOf(declarer))
-			default:
-				user.Node().AddDependency(declarer)
-			}
-		}
+		user.Node().AddDependency(declarer)
 	}
 }
 

@@ -7,7 +7,6 @@ import (
 	"github.com/aws/constructs-go/constructs/v10"
 
 	"github.com/ensureslr/ensure-slr/internal/check"
-	"github.com/ensureslr/ensure-slr/internal/role"
 )
 
 // view joins a stack's template, as it stands, to its constructs.
@@ -42,14 +41,4 @@ func (v *view) construct(id string) constructs.IConstruct {
 		return r
 	}
 	return v.stack
-}
-
-// inherited returns a resource of an enclosing stack that declares a role, or nil.
-func (v *view) inherited(spec role.Spec) awscdk.CfnResource {
-	for p := v.parent(); p != nil; p = p.parent() {
-		if ids := check.Declarers(p.Template, spec); len(ids) > 0 {
-			return p.resources()[ids[0]]
-		}
-	}
-	return nil
 }

@@ -2,7 +2,6 @@ package check
 
 import (
 	"fmt"
-	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -11,7 +10,10 @@ import (
 	"github.com/ensureslr/ensure-slr/internal/template"
 )
 
-const thisAccount = "${AWS::AccountId}"
+const (
+	thisAccount  = "${AWS::AccountId}"
+	maxARNLength = 2048
+)
 
 var (
 	placeholders = regexp.MustCompile(`\$\{[^}]*\}`)
@@ -55,7 +57,12 @@ type walker struct {
 }
 
 func (w *walker) walk(n *template.Node, key string, at place, when template.Assumptions) {
-	for _, c := range template.Given(when, w.template.Resolve(n)) {
+	// Text can be costly to build, and matters only where it may be an ARN or a policy.
+	mayBePolicy := strings.Contains(key, "Polic")
+	if at == elsewhere && !mayBePolicy && n.IsText() {
+		return
+	}
+	for _, c := range w.template.ResolveGiven(when, n) {
 		for _, item := range c.Items {
 			w.walk(item, key, at, c.When)
 		}
@@ -65,9 +72,9 @@ func (w *walker) walk(n *template.Node, key string, at place, when template.Assu
 			}
 		}
 		switch {
-		case strings.Contains(key, "Polic") && strings.HasPrefix(strings.TrimSpace(c.Text), "{"):
+		case mayBePolicy && strings.HasPrefix(strings.TrimSpace(c.Text), "{"):
 			w.walk(c.Embedded(), key, at, c.When)
-		case at != elsewhere && (strings.Contains(c.Text, ":role/") || strings.HasSuffix(c.Text, role.AttrArnWithoutPath+"}")):
+		case at != elsewhere && len(c.Text) <= maxARNLength && (strings.Contains(c.Text, ":role/") || strings.HasSuffix(c.Text, role.AttrArnWithoutPath+"}")):
 			w.found = append(w.found, arnUse{w.resource, at, c})
 		}
 	}
@@ -96,38 +103,34 @@ func (w *walker) enter(mapping *template.Node, key string, at place) (place, boo
 // authorises without the path when the role is missing.
 func (w *walker) grantsGetRole(statement *template.Node) bool {
 	return slices.ContainsFunc(w.template.Find(statement, "Action"), func(action template.Choice) bool {
-		matches, _ := path.Match(strings.ToLower(action.Text), "iam:getrole")
-		return matches || !template.Known(action.Text)
+		return matches(action.Text, "iam:GetRole")
 	})
 }
 
-// arnNeeds adds the need of a resource that uses a service-linked role's ARN.
-func (s *subject) arnNeeds(use arnUse, add func(role.Spec, Use)) {
+// arnUse adds the need of a resource that uses a service-linked role's ARN.
+func (g *gathering) arnUse(use arnUse) {
 	arn, ok := role.ParseARN(use.Text)
-	if !ok || use.place == mention || strings.Contains(use.Text, "*") {
+	if !ok || use.place == mention || use.resource.Type == typeAccessEntry || strings.Contains(use.Text, "*") {
 		return
 	}
 	spec, named := identify(arn)
 	// A reference to the role's own resource already waits for it.
-	if target, _ := s.Template.Target(arn.Name); target != nil || !named && !strings.HasPrefix(arn.Path, role.PathPrefix) {
+	if target, _ := g.template.Target(arn.Name); target != nil || !named && !strings.HasPrefix(arn.Path, role.PathPrefix) {
 		return
 	}
 
-	doubt := func(what string) {
-		s.note(Note{Resource: use.resource.ID, Line: use.Line, Level: Required, Services: []string{spec.Service},
-			Message: fmt.Sprintf("cannot tell %s, so it may need a role that is not listed: %s", what, arn)})
+	u := Use{Resource: use.resource, cause: neverCreated, when: use.When.Conditions(), Why: "a property names the role"}
+	if use.place == principal {
+		u.Why, u.says = "its policy names the role as a Principal", "Policy contains a statement with one or more invalid principals"
 	}
-	switch account := s.root().Account; {
+	switch account := g.root().Account; {
 	case arn.Account != thisAccount && account != "" && accountID.MatchString(arn.Account) && arn.Account != account:
+	case !named || !template.Known(spec.Suffix) && len(g.declarers(spec)) == 0:
+		g.doubt(use.resource, use.Line, fmt.Sprintf("This needs the role %s. Its name is not known before the deploy, so make sure that it exists.", arn.Name), spec.Service)
 	case arn.Account != thisAccount && arn.Account != account:
-		doubt("whether this ARN is of the stack's own account")
-	case !named || !template.Known(spec.Suffix) && len(s.declarers(spec)) == 0:
-		doubt("which role this ARN names")
-	case use.place == principal:
-		add(spec, Use{Resource: use.resource, Level: Required, Why: "its policy names the role as a Principal",
-			says: "Policy contains a statement with one or more invalid principals"})
+		g.doubt(use.resource, use.Line, fmt.Sprintf("If %s is the account that this is deployed to, this also needs the role of %s.", arn.Account, spec), spec.Service)
 	default:
-		add(spec, Use{Resource: use.resource, Level: Required, Why: "a property names the role"})
+		g.use(spec, u)
 	}
 }
 

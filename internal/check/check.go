@@ -4,8 +4,8 @@ package check
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
+	"time"
 
 	"github.com/ensureslr/ensure-slr/internal/template"
 )
@@ -14,11 +14,27 @@ import (
 type Stack struct {
 	Name     string // a file or a construct path, for messages
 	Template *template.Template
+	Dialect  Dialect
 	Account  string // empty if it is not known
+	// Deployment is the same, and not empty, for stacks that are deployed together.
+	Deployment string
+	// Nested is by the logical ID of their resource. A nil value is a child that
+	// could not be found.
+	Nested map[string]*Stack
+	After  []*Stack // the stacks that are deployed before it
+	// Parameters are present values. They may add a need, and never remove one.
+	Parameters map[string][]string
+	Options
+}
 
-	Nested    map[string]*Stack // by the logical ID of their resource
-	After     []*Stack          // the stacks that are deployed before it
-	Elsewhere []string          // principals whose roles the user provides
+// Options are what the user says about a stack's roles.
+type Options struct {
+	Include  []string // principals to ensure, though nothing may show the need
+	Provided []string // principals whose roles are made elsewhere
+	// IncludeAutomatic treats the roles that AWS would create as required.
+	IncludeAutomatic bool
+	// Propagation is the wait of what a plan declares, or nil for the default.
+	Propagation *time.Duration
 }
 
 // Report is the outcome for one stack.
@@ -28,94 +44,55 @@ type Report struct {
 	Notes    []Note
 }
 
-// Finding is a mistake.
-type Finding struct {
-	Rule     string `json:"rule"`
-	Resource string `json:"resource"`
-	Line     int    `json:"line"`
-	Message  string `json:"message"`
+// Checker checks stacks that may be nested in, or deployed after, each other.
+type Checker struct {
+	subjects []*subject
+	of       map[*Stack]*subject
+
+	provided map[provision]bool
+	makers   func() []maker
+	roles    func() roleIndex
 }
 
-// Note is something that could not be known.
-type Note struct {
-	Resource string `json:"resource"`
-	Line     int    `json:"line"`
-	Message  string `json:"message"`
+// Report checks one of the stacks.
+func (c *Checker) Report(stack *Stack) Report {
+	s := c.of[stack]
+	needs, notes := c.Needs(stack)
+	report := Report{Needs: needs, Notes: slices.Concat(notes, s.suppressions().malformed)}
 
-	// Level is set if a need is in doubt, and Services if it is known whose.
-	Level    Level    `json:"-"`
-	Services []string `json:"-"`
-}
-
-// Check returns a report for each stack, in order. Nested and earlier stacks
-// count only if they are in the list too.
-func Check(stacks ...*Stack) []Report {
-	all := link(stacks)
-	for _, s := range all {
-		s.findNeeds()
-		for _, rule := range Rules {
-			s.rule = rule.Name
-			rule.check(s)
+	said := map[Finding]bool{}
+	for _, rule := range Rules {
+		for _, f := range rule.check(s, needs) {
+			// A value with several choices can say one thing twice.
+			key := Finding{Resource: f.Resource, Problem: f.Problem}
+			if f.Rule = rule.Name; !said[key] && !s.suppressions().cover(f.Resource, f.Rule) {
+				said[key], report.Findings = true, append(report.Findings, f)
+			}
 		}
 	}
-
-	reports := make([]Report, len(all))
-	for i, s := range all {
-		s.suppress()
-		slices.SortStableFunc(s.Findings, func(a, b Finding) int { return cmp.Compare(a.Line, b.Line) })
-		slices.SortStableFunc(s.Notes, func(a, b Note) int { return cmp.Compare(a.Line, b.Line) })
-		reports[i] = s.Report
+	if s.template.Exhausted() {
+		report.Notes = append(report.Notes, Note{Line: 1, Doubt: true,
+			Message: "This template's values have too many combinations, so some were not checked. Split it into smaller templates."})
 	}
-	return reports
+	slices.SortStableFunc(report.Findings, func(a, b Finding) int { return cmp.Compare(a.Line, b.Line) })
+	slices.SortStableFunc(report.Notes, func(a, b Note) int { return cmp.Compare(a.Line, b.Line) })
+	return report
 }
 
-// subject is a stack being checked.
-type subject struct {
-	*Stack
-	Report
-	deployment
-
-	declarations []declaration
-	arns         []arnUse
-	graph        *graph
-	names        map[string][]namedRole
-
-	rule string // the one being run
-	said map[string]bool
-}
-
-func newSubject(stack *Stack) *subject {
-	t := stack.Template
-	return &subject{
-		Stack:        stack,
-		declarations: findDeclarations(t),
-		arns:         findARNs(t),
-		graph:        newGraph(t),
-		names:        findNames(t),
-		said:         map[string]bool{},
+// Template returns a stack's template as it stands, or nil for a stack that is
+// not being checked.
+func (c *Checker) Template(stack *Stack) *template.Template {
+	if s := c.of[stack]; s != nil {
+		return s.template
 	}
+	return nil
 }
 
-func (s *subject) find(r *template.Resource, line int, format string, args ...any) {
-	if message := fmt.Sprintf(format, args...); s.firstTime(r.ID, message) {
-		s.Findings = append(s.Findings, Finding{s.rule, r.ID, cmp.Or(line, r.Line), message})
+// Update gives a stack the template that a plan leaves it with. The Stack
+// itself is not changed.
+func (c *Checker) Update(stack *Stack, t *template.Template) {
+	if s := c.of[stack]; s.template != t {
+		s.read(t)
+		c.provided = map[provision]bool{}
 	}
-}
-
-func (s *subject) note(n Note) {
-	if s.firstTime(n.Resource, n.Message) {
-		s.Notes = append(s.Notes, n)
-	}
-}
-
-// firstTime keeps a value with several choices from saying one thing twice.
-func (s *subject) firstTime(resource, message string) bool {
-	key := resource + "\n" + message
-	defer func() { s.said[key] = true }()
-	return !s.said[key]
-}
-
-// property returns all that a property of r may be when r exists.
-func property(t *template.Template, r *template.Resource, name string) []template.Choice {
-	return template.Given(r.When, t.Find(r.Properties, name))
 }

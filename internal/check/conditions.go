@@ -16,51 +16,59 @@ const (
 	yes           // it holds for at least one choice of values
 )
 
+// answer is a verdict and, for a maybe, what it turns on: "parameter Kind" and
+// "is SPOT". The predicate may be empty.
+type answer struct {
+	verdict            verdict
+	subject, predicate string
+}
+
 // condition is a test of a resource's properties, and how to say that it holds.
 // A path is keys joined by dots; "*" is every key, and lists are looked into.
 type condition struct {
 	text string
-	test func(*template.Template, *template.Resource) verdict
+	test func(*template.Template, *template.Resource) answer
 }
 
-var always = condition{test: func(*template.Template, *template.Resource) verdict { return yes }}
+var always = condition{test: func(*template.Template, *template.Resource) answer { return answer{verdict: yes} }}
 
 func with(path string) condition {
-	return at(path, "with "+path, func(_ *template.Template, c template.Choice) verdict { return holds(!empty(c)) })
+	return at(path, "with "+path, "is set", func(_ *template.Template, c template.Choice) verdict {
+		return orByDefault(c, !empty(c))
+	})
 }
 
 func without(path string) condition {
-	return at(path, "without "+path, func(_ *template.Template, c template.Choice) verdict { return holds(empty(c)) })
+	return at(path, "without "+path, "is not set", func(_ *template.Template, c template.Choice) verdict { return holds(empty(c)) })
 }
 
 // is ignores case, so that true, True and "true" are alike.
 func is(path string, values ...string) condition {
-	return at(path, "with "+path+" "+strings.Join(values, " or "), func(_ *template.Template, c template.Choice) verdict {
+	either := strings.Join(values, " or ")
+	return at(path, "with "+path+" "+either, "is "+either, func(_ *template.Template, c template.Choice) verdict {
 		if !template.Known(c.Text) {
 			return maybe
 		}
-		return holds(slices.ContainsFunc(values, func(v string) bool { return strings.EqualFold(v, c.Text) }))
+		return orByDefault(c, slices.ContainsFunc(values, func(v string) bool { return strings.EqualFold(v, c.Text) }))
 	})
 }
 
 // isNot holds for a value that is present and different.
 func isNot(path, value string) condition {
-	return at(path, "with "+path+" other than "+value, func(_ *template.Template, c template.Choice) verdict {
+	return at(path, "with "+path+" other than "+value, "is not "+value, func(_ *template.Template, c template.Choice) verdict {
 		if !template.Known(c.Text) {
 			return maybe
 		}
-		return holds(!empty(c) && c.Text != value)
+		return orByDefault(c, !empty(c) && c.Text != value)
 	})
 }
 
 // arnOf holds for an ARN of a service, or a reference to a resource of a type.
+// A value from elsewhere is taken to be some other ARN, as nearly all are.
 func arnOf(path, service, resourceType string) condition {
-	return at(path, "with an ARN of "+service+" in "+path, func(t *template.Template, c template.Choice) verdict {
+	return at(path, "with an ARN of "+service+" in "+path, "is an ARN of "+service, func(t *template.Template, c template.Choice) verdict {
 		if r, _ := t.Target(c.Text); r != nil {
 			return holds(r.Type == resourceType)
-		}
-		if strings.HasPrefix(c.Text, "${") {
-			return maybe
 		}
 		return holds(strings.Contains(c.Text, ":"+service+":"))
 	})
@@ -68,58 +76,90 @@ func arnOf(path, service, resourceType string) condition {
 
 // through holds if a property refers to a resource that meets the condition.
 func through(path string, inner condition) condition {
-	return at(path, "whose "+path+" is a resource "+inner.text, func(t *template.Template, c template.Choice) verdict {
-		if r, _ := t.Target(c.Text); r != nil {
-			return inner.test(t, r)
-		}
-		return no
-	})
-}
-
-// global holds if SAM's Globals has a value.
-func global(section, key string) condition {
-	return condition{"with Globals." + section + "." + key, func(t *template.Template, _ *template.Resource) verdict {
-		return holds(t.Global(section, key) != nil)
-	}}
-}
-
-func both(a, b condition) condition {
-	return condition{a.text + " and " + b.text, func(t *template.Template, r *template.Resource) verdict {
-		return min(a.test(t, r), b.test(t, r))
-	}}
-}
-
-func never(c condition) condition {
-	return condition{"not " + c.text, func(t *template.Template, r *template.Resource) verdict { return yes - c.test(t, r) }}
-}
-
-func at(path, text string, test func(*template.Template, template.Choice) verdict) condition {
-	head, tail, wild := strings.Cut(path, ".*.")
-	return condition{text, func(t *template.Template, r *template.Resource) verdict {
-		choices := t.Find(r.Properties, strings.Split(head, ".")...)
-		if wild {
-			var below []template.Choice
-			for _, c := range choices {
-				for _, f := range c.Fields {
-					below = append(below, t.Find(f.Value, strings.Split(tail, ".")...)...)
-				}
-			}
-			choices = below
-		}
-
-		best := no
-		for _, c := range choices {
-			if c.Kind == template.Opaque {
-				best = max(best, maybe)
-			} else {
-				best = max(best, test(t, c))
+	return condition{"whose " + path + " is a resource " + inner.text, func(t *template.Template, r *template.Resource) answer {
+		var best answer
+		for _, c := range choicesAt(t, r, path) {
+			if target, _ := t.Target(c.Text); target != nil {
+				best = better(best, inner.test(t, target))
 			}
 		}
 		return best
 	}}
 }
 
+// global holds if SAM's Globals has a value.
+func global(section, key string) condition {
+	return condition{"with Globals." + section + "." + key, func(t *template.Template, _ *template.Resource) answer {
+		return answer{verdict: holds(t.Global(section, key) != nil)}
+	}}
+}
+
+func both(a, b condition) condition {
+	return condition{a.text + " and " + b.text, func(t *template.Template, r *template.Resource) answer {
+		first, second := a.test(t, r), b.test(t, r)
+		if second.verdict < first.verdict {
+			return second
+		}
+		return first
+	}}
+}
+
+func never(c condition) condition {
+	return condition{"not " + c.text, func(t *template.Template, r *template.Resource) answer {
+		got := c.test(t, r)
+		return answer{verdict: yes - got.verdict, subject: got.subject}
+	}}
+}
+
+// at tests each choice of the value at a path.
+func at(path, text, predicate string, test func(*template.Template, template.Choice) verdict) condition {
+	return condition{text, func(t *template.Template, r *template.Resource) answer {
+		var best answer
+		for _, c := range choicesAt(t, r, path) {
+			got := answer{maybe, path, predicate}
+			if c.Kind != template.Opaque {
+				got.verdict = test(t, c)
+			}
+			if name := t.Parameter(c); name != "" {
+				got.subject = "parameter " + name
+			}
+			best = better(best, got)
+		}
+		return best
+	}}
+}
+
+func choicesAt(t *template.Template, r *template.Resource, path string) []template.Choice {
+	head, tail, wild := strings.Cut(path, ".*.")
+	choices := items(t, r, strings.Split(head, ".")...)
+	if !wild {
+		return choices
+	}
+	var below []template.Choice
+	for _, c := range choices {
+		for _, f := range c.Fields {
+			below = append(below, t.Find(f.Value, strings.Split(tail, ".")...)...)
+		}
+	}
+	return below
+}
+
+func better(a, b answer) answer {
+	if b.verdict > a.verdict {
+		return b
+	}
+	return a
+}
+
 func empty(c template.Choice) bool { return c.Text == "" && len(c.Fields) == 0 }
+
+// orByDefault is holds, but for a parameter that need not keep its default.
+func orByDefault(c template.Choice, b bool) verdict {
+	if !b && c.DefaultOf != "" {
+		return maybe
+	}
+	return holds(b)
+}
 
 func holds(b bool) verdict {
 	if b {

@@ -1,10 +1,18 @@
 package check
 
 import (
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/ensureslr/ensure-slr/internal/role"
 	"github.com/ensureslr/ensure-slr/internal/template"
+)
+
+const (
+	typeCustom      = "AWS::CloudFormation::CustomResource"
+	typeStack       = "AWS::CloudFormation::Stack"
+	typeApplication = "AWS::Serverless::Application"
 )
 
 // declaration is a role that a resource may declare. Its spec may hold
@@ -19,30 +27,68 @@ type declaration struct {
 	certain bool
 }
 
-// Declarers returns the logical IDs of the resources that declare a role.
-func Declarers(t *template.Template, spec role.Spec) []string {
-	return ids((&subject{declarations: findDeclarations(t)}).declarers(spec))
+// declarations are all those of a template.
+type declarations struct {
+	all    []declaration
+	byRole map[role.Spec][]declaration
+	// single is by resource, for those that declare one role.
+	single map[*template.Resource][]declaration
+	open   []declaration // those with a placeholder
 }
 
-func findDeclarations(t *template.Template) []declaration {
-	var all []declaration
+func findDeclarations(t *template.Template) declarations {
+	found := declarations{byRole: map[role.Spec][]declaration{}, single: map[*template.Resource][]declaration{}}
 	for _, r := range t.Resources {
-		// Our function goes by the properties, so a custom type may have any name.
-		if r.Type != role.TypeNative && r.Type != "AWS::CloudFormation::CustomResource" && !strings.HasPrefix(r.Type, "Custom::") {
+		listed, single := declaredIn(t, r)
+		if len(single) > 0 {
+			found.single[r] = single
+		}
+		for _, d := range slices.Concat(listed, single) {
+			found.all = append(found.all, d)
+			found.byRole[fold(d.spec)] = append(found.byRole[fold(d.spec)], d)
+			if !template.Known(d.spec.Service + d.spec.Suffix) {
+				found.open = append(found.open, d)
+			}
+		}
+	}
+	return found
+}
+
+func declaredIn(t *template.Template, r *template.Resource) (listed, single []declaration) {
+	var services []template.Choice
+	switch {
+	// Our function goes by the properties, so a custom type may have any name.
+	case r.Type == role.TypeNative || isCustom(r):
+		services, single = items(t, r, role.PropServices), singleRoles(t, r)
+	// The provider's plain template is known by its parameters, wherever it is stored.
+	case isNested(r) && r.Properties.Get("Parameters", "CodeKey") != nil:
+		services = items(t, r, "Parameters", "Services")
+	}
+	for _, service := range services {
+		for name := range strings.SplitSeq(service.Text, ",") {
+			if name = strings.TrimSpace(name); name != "" {
+				listed = append(listed, declaration{r, role.Spec{Service: name}, service.Line, service.When, true})
+			}
+		}
+	}
+	return listed, single
+}
+
+func singleRoles(t *template.Template, r *template.Resource) []declaration {
+	var all []declaration
+	for _, service := range value(t, r, role.PropService) {
+		if service.Text == "" {
 			continue
 		}
-		for _, service := range property(t, r, role.PropServices) {
-			if name := strings.TrimSpace(service.Text); name != "" {
-				all = append(all, declaration{r, role.Spec{Service: name}, service.Line, service.When, true})
+		suffixes := value(t, r, role.PropSuffix)
+		for _, suffix := range suffixes {
+			if when, ok := service.When.And(suffix.When); ok {
+				spec := role.Spec{Service: service.Text, Suffix: suffix.Text}
+				all = append(all, declaration{r, spec, service.Line, when, service.When.Coincide(suffix.When)})
 			}
 		}
-		for _, service := range property(t, r, role.PropService) {
-			for _, suffix := range property(t, r, role.PropSuffix) {
-				if when, ok := service.When.And(suffix.When); ok && service.Text != "" {
-					spec := role.Spec{Service: service.Text, Suffix: suffix.Text}
-					all = append(all, declaration{r, spec, service.Line, when, service.When.Coincide(suffix.When)})
-				}
-			}
+		if len(all) > maxAlternatives {
+			return []declaration{{r, role.Spec{Service: template.Unknown, Suffix: template.Unknown}, r.Line, r.When, true}}
 		}
 	}
 	return all
@@ -55,53 +101,46 @@ func (d declaration) mayBe(spec role.Spec) bool {
 		(strings.EqualFold(d.spec.Suffix, spec.Suffix) || !template.Known(d.spec.Suffix))
 }
 
-// declaredBy returns what a resource with one role declares.
-func (s *subject) declaredBy(r *template.Resource) []declaration {
-	if r == nil || r.Properties.Get(role.PropService) == nil {
-		return nil
+// declarer is a resource that sees to a role, itself or as a nested stack.
+type declarer struct {
+	resource *template.Resource
+	// guard is the conditions, besides the resource's own, under which it does.
+	guard template.Assumptions
+}
+
+func (s *subject) declarers(spec role.Spec) []declarer {
+	var found []declarer
+	for _, d := range s.declarations().byRole[fold(spec)] {
+		guard := d.when.Conditions()
+		maps.DeleteFunc(guard, func(name, _ string) bool { return d.resource.When[name] != "" })
+		found = append(found, declarer{d.resource, guard})
 	}
-	var found []declaration
-	for _, d := range s.declarations {
-		if d.resource == r {
-			found = append(found, d)
+	for _, n := range s.children {
+		if n.child.gives(spec) {
+			found = append(found, declarer{resource: n.resource()})
 		}
 	}
 	return found
 }
 
-func nativeRole(s *subject) {
-	for _, d := range s.declarations {
-		if d.resource.Type == role.TypeNative && d.spec.Suffix == "" {
-			s.find(d.resource, 0, `%s fails in any account that has the role: AWS says "Service role name ... has been taken in this account". `+
-				"Use %s. If the stack is deployed, first set DeletionPolicy: Retain and deploy, or the swap deletes the role: see docs/migration.md",
-				role.TypeNative, role.TypeSingle)
-		}
-	}
+// Reserves reports whether a stack must create a role itself. The native
+// resource fails on an existing role, and DeleteOnRemoval would not claim it.
+func (c *Checker) Reserves(spec role.Spec) bool {
+	return slices.ContainsFunc(c.subjects, func(s *subject) bool {
+		return slices.ContainsFunc(s.declarations().byRole[fold(spec)], func(d declaration) bool {
+			return spec.Suffix != "" || d.resource.Type == role.TypeNative
+		})
+	})
 }
 
-func unknownService(s *subject) {
-	for _, d := range s.declarations {
-		if right, ok := role.NearMiss(d.spec.Service); ok && template.Known(d.spec.Service) {
-			s.find(d.resource, d.line, `%s is not a service principal: AWS says "Cannot find Service Linked Role template". Use %s`,
-				role.Quote(d.spec.Service), right)
-		}
-	}
+// fold returns one spec for all that IAM takes for the same role.
+func fold(spec role.Spec) role.Spec {
+	spec.Suffix = strings.ToLower(spec.Suffix)
+	return spec
 }
 
-func suffixRefused(s *subject) {
-	for _, d := range s.declarations {
-		// A suffix that is all placeholders may turn out empty.
-		if entry, _ := role.Lookup(d.spec.Service); entry.Suffix == role.SuffixRefused && d.certain && placeholders.ReplaceAllString(d.spec.Suffix, "") != "" {
-			s.find(d.resource, d.line, `this role takes no suffix: AWS says "Custom suffix is not allowed for %s". Remove %s; `+
-				"with %s, any number of stacks can share the role", d.spec.Service, role.PropSuffix, role.TypeSingle)
-		}
-	}
+func isCustom(r *template.Resource) bool {
+	return r.Type == typeCustom || strings.HasPrefix(r.Type, "Custom::")
 }
 
-func ids(resources []*template.Resource) []string {
-	var all []string
-	for _, r := range resources {
-		all = append(all, r.ID)
-	}
-	return all
-}
+func isNested(r *template.Resource) bool { return r.Type == typeStack || r.Type == typeApplication }

@@ -2,57 +2,35 @@ package check
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"fmt"
-	"maps"
-	"slices"
 	"strings"
 
-	"github.com/ensureslr/ensure-slr/internal/role"
 	"github.com/ensureslr/ensure-slr/internal/template"
 )
 
-const typeRole = "AWS::IAM::Role"
-
-// namedRole is a name and path that an ordinary role of the template may have.
+// namedRole is an ordinary role under one of the names that it may have.
 type namedRole struct {
-	id, name, path string
-	line           int
-	when           template.Assumptions
+	stack    *subject
+	resource *template.Resource
+	id       string // of the role, which for SAM's own is not the resource's
+	name     string // empty if it is generated or cannot be compared
+	line     int
+	when     template.Assumptions
+	paths    []template.Choice
 }
 
-// findNames indexes the template's roles by lower-case name, and by reference.
-func findNames(t *template.Template) map[string][]namedRole {
-	index := map[string][]namedRole{}
-	for _, r := range t.Resources {
-		for _, named := range rolesOf(t, r) {
-			byRef := named
-			byRef.name = "${" + named.id + "}"
-			for _, n := range []namedRole{named, byRef} {
-				index[strings.ToLower(n.name)] = append(index[strings.ToLower(n.name)], n)
-			}
-		}
-	}
-	return index
-}
-
-// rolesOf returns what r's role may be. Its name is empty if it is generated or
-// cannot be compared.
-func rolesOf(t *template.Template, r *template.Resource) []namedRole {
-	id, pathProperty := r.ID, "Path"
-	if r.Type == "AWS::Serverless::Function" && r.Properties.Get("Role") == nil {
-		id, pathProperty = r.ID+"Role", "RolePath"
-	} else if r.Type != typeRole {
-		return nil
-	}
-
+// findNames returns the template's roles, in order.
+func findNames(t *template.Template) []namedRole {
 	var all []namedRole
-	for _, name := range property(t, r, "RoleName") {
-		for _, path := range template.Given(name.When, t.Find(r.Properties, pathProperty)) {
-			named := namedRole{id: id, path: cmp.Or(path.Text, "/"), line: name.Line, when: path.When}
-			if path.Kind == template.Opaque {
-				named.path = template.Unknown
-			}
+	for _, r := range t.Resources {
+		id, pathProperty := r.ID, "Path"
+		if r.Type == typeSAMFunction && r.Properties.Get("Role") == nil {
+			id, pathProperty = r.ID+"Role", "RolePath"
+		} else if r.Type != typeRole {
+			continue
+		}
+		paths := value(t, r, pathProperty)
+		for _, name := range value(t, r, "RoleName") {
+			named := namedRole{resource: r, id: id, line: name.Line, when: name.When, paths: paths}
 			if !strings.Contains(name.Text, template.Unknown) {
 				named.name = name.Text
 			}
@@ -62,46 +40,66 @@ func rolesOf(t *template.Template, r *template.Resource) []namedRole {
 	return all
 }
 
-func duplicateRoleName(s *subject) {
-	earlier := map[string][]namedRole{}
-	ours := map[string]string{}
-	for _, r := range s.Template.Resources {
-		for _, named := range rolesOf(s.Template, r) {
-			key := strings.ToLower(named.name)
-			if key == "" {
-				continue
-			}
-			// Only these placeholders mean the same in every stack of an account.
-			portable := template.Known(strings.NewReplacer(thisAccount, "", "${AWS::Partition}", "").Replace(named.name)) &&
-				len(named.when) == 0 && s.unconditional()
+// pathOf returns the path that a choice of the Path property gives a role.
+func pathOf(c template.Choice) string {
+	if c.Kind == template.Opaque {
+		return template.Unknown
+	}
+	return cmp.Or(c.Text, "/")
+}
 
-			var other string
-			if i := slices.IndexFunc(earlier[key], func(e namedRole) bool { return e.id != named.id && e.when.Coincide(named.when) }); i >= 0 {
-				other = earlier[key][i].id
-			} else if portable {
-				other = s.accountNames[key]
-			}
-			if other != "" {
-				s.find(r, named.line, `has the same name as %s; IAM ignores paths and letter case, and says "Role with name %s already exists". `+
-					"Rename it, say to %s", other, named.name, distinctName(named))
-				break
-			}
+// roleKey is a role's name, in lower case, among the stacks that it can be
+// compared in: one stack, those nested in one, or those of one account.
+type roleKey struct {
+	stack   *subject
+	root    *subject
+	account string
+	name    string
+}
 
-			earlier[key] = append(earlier[key], named)
-			if portable {
-				ours[key] = named.id + " in " + s.Name
+// roleIndex holds the roles of all stacks, in order.
+type roleIndex map[roleKey][]namedRole
+
+func (c *Checker) indexRoles() roleIndex {
+	index := roleIndex{}
+	add := func(key roleKey, r namedRole) {
+		if len(index[key]) < maxAlternatives {
+			index[key] = append(index[key], r)
+		}
+	}
+	for _, s := range c.subjects {
+		for _, r := range s.names() {
+			r.stack = s
+			add(s.localKey("${"+r.id+"}"), r)
+			if r.name != "" {
+				add(s.localKey(r.name), r)
+			}
+			if s.portable(r) {
+				add(s.accountKey(s.root().Account, r.name), r)
 			}
 		}
 	}
-	maps.Copy(s.accountNames, ours)
+	return index
 }
 
-// distinctName adds a hash of the path, within IAM's limit on length.
-func distinctName(r namedRole) string {
-	sum := sha256.Sum256([]byte(r.path))
-	suffix := fmt.Sprintf("-%x", sum[:4])
-	if !template.Known(r.name) {
-		return r.name + suffix
+func (s *subject) localKey(name string) roleKey {
+	return roleKey{stack: s, name: strings.ToLower(name)}
+}
+
+// accountKey is for the roles of an account. If that is not known, only the
+// stacks that are nested in one root surely share it.
+func (s *subject) accountKey(account, name string) roleKey {
+	key := roleKey{account: account, name: strings.ToLower(name)}
+	if account == "" {
+		key.root = s.root()
 	}
-	return r.name[:min(len(r.name), role.MaxNameLength-len(suffix))] + suffix
+	return key
+}
+
+var accountWide = strings.NewReplacer(thisAccount, "", "${AWS::Partition}", "")
+
+// portable reports whether a role surely exists, under a name that means the
+// same in every stack of the account.
+func (s *subject) portable(r namedRole) bool {
+	return r.name != "" && len(r.when) == 0 && template.Known(accountWide.Replace(r.name)) && s.unconditional()
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/ensureslr/ensure-slr/internal/role"
 	"github.com/ensureslr/ensure-slr/internal/template"
@@ -17,21 +16,50 @@ type Level string
 // The levels.
 const (
 	// Required means that AWS does not create the role, or that first use is
-	// known to fail.
+	// reported to fail.
 	Required Level = "required"
+	// Likely means that the role is probably needed and not made by AWS: at run
+	// time, or by a resource whose first user is elsewhere.
+	Likely Level = "likely"
 	// Automatic means that AWS creates the role if the deployer may.
 	Automatic Level = "automatic"
 )
 
+// cause is why a role is needed. The strongest comes last.
+type cause int
+
+const (
+	callerCreates cause = iota // at run time, an identity of the template has AWS create it
+	awsCreates                 // AWS creates it if the deployer may
+	probable                   // something will probably use it, and not create it
+	firstUseFails              // AWS creates it, but the first deploy is reported to fail
+	neverCreated               // AWS does not create it
+)
+
+func (c cause) level() Level {
+	switch {
+	case c >= firstUseFails:
+		return Required
+	case c == probable:
+		return Likely
+	}
+	return Automatic
+}
+
 // Need is a role that a stack needs.
 type Need struct {
 	role.Spec
-	Level Level // Required if any use is
-	Uses  []Use
-	// DeclaredBy holds the logical IDs that declare the role.
-	DeclaredBy []string
-	// Provided is true if the role is there before the stack's deploy starts.
-	Provided bool
+	Level Level // the highest of its uses
+	// Uses are in the order of their resources. A role that the user includes may
+	// have none.
+	Uses []Use
+	// Included is true if the user asks for the role and nothing declares it.
+	Included bool
+	// Rival names what may create the role, and would fail if we came first.
+	Rival string
+
+	// unsure is a resource that may declare the role, for all that can be known.
+	unsure *template.Resource
 }
 
 // Use is one resource's need of a role.
@@ -39,124 +67,121 @@ type Use struct {
 	Resource *template.Resource
 	Level    Level
 	Why      string
-	// Ordered is true if the resource waits for the role.
+	// Wanted is true if the role should be ensured for it, by its level, the
+	// options and the suppressions.
+	Wanted bool
+	// Ordered is true if the resource waits for the role, or the user says that it
+	// need not.
 	Ordered bool
+	// Declared is true if it waits for the role, or could.
+	Declared bool
+	// Candidates are the declarers that it could wait for, if it is not Ordered.
+	Candidates []*template.Resource
 
-	says string // AWS's error without the role, where it is known
+	cause cause
+	when  template.Assumptions // the conditions under which it needs the role
+	says  string               // AWS's error, if it is not the service's usual one
 }
 
-// Declared reports whether anything sees to the role.
-func (n Need) Declared() bool { return n.Provided || len(n.DeclaredBy) > 0 }
+// Declared reports whether something sees to the role for every use.
+func (n Need) Declared() bool {
+	return !n.Included && !slices.ContainsFunc(n.Uses, func(u Use) bool { return !u.Declared })
+}
 
-func (s *subject) findNeeds() {
-	needs := map[role.Spec]*Need{}
-	add := func(spec role.Spec, use Use) {
-		if needs[spec] == nil {
-			needs[spec] = &Need{Spec: spec, Level: Automatic}
-		}
-		needs[spec].add(use)
-	}
+// Needs returns the roles that one of the stacks needs, and the doubts about others.
+func (c *Checker) Needs(stack *Stack) ([]Need, []Note) {
+	s := c.of[stack]
+	found := gathering{subject: s, uses: map[role.Spec]map[*template.Resource]Use{}, said: map[Note]bool{}}
+	found.gather()
 
-	for _, line := range s.Template.Hidden {
-		s.note(Note{Line: line, Level: Required, Message: "a macro adds resources that cannot be seen: check the processed template too"})
-	}
-	arns := s.arns
-	for _, r := range s.Template.Resources {
-		s.triggerNeeds(r, add)
-		for ; len(arns) > 0 && arns[0].resource == r; arns = arns[1:] {
-			s.arnNeeds(arns[0], add)
-		}
-	}
-
-	for _, spec := range slices.SortedFunc(maps.Keys(needs), func(a, b role.Spec) int {
+	var needs []Need
+	for _, spec := range slices.SortedFunc(maps.Keys(found.uses), func(a, b role.Spec) int {
 		return cmp.Or(cmp.Compare(a.Service, b.Service), cmp.Compare(a.Suffix, b.Suffix))
 	}) {
-		need, declarers := needs[spec], s.declarers(spec)
-		need.DeclaredBy, need.Provided = ids(declarers), s.provided(spec, map[*subject]bool{})
-		after := s.graph.after(declarers)
-		for i := range need.Uses {
-			need.Uses[i].Ordered = need.Provided || after[need.Uses[i].Resource]
-		}
-		s.Needs = append(s.Needs, *need)
-	}
-}
-
-// add keeps one use a resource, the first of its highest level. A resource's
-// uses arrive together.
-func (n *Need) add(use Use) {
-	if use.Level == Required {
-		n.Level = Required
-	}
-	if last := len(n.Uses) - 1; last < 0 || n.Uses[last].Resource != use.Resource {
-		n.Uses = append(n.Uses, use)
-	} else if n.Uses[last].Level == Automatic && use.Level == Required {
-		n.Uses[last] = use
-	}
-}
-
-func (s *subject) triggerNeeds(r *template.Resource, add func(role.Spec, Use)) {
-	// One unknown property may leave many roles in doubt; it gets one note.
-	var doubted []string
-	doubt := Note{Resource: r.ID, Line: r.Line, Level: Automatic}
-	for _, trigger := range triggersByType()[r.Type] {
-		service := trigger.service + ".amazonaws.com"
-		switch trigger.when.test(s.Template, r) {
-		case yes:
-			why := strings.TrimSpace(r.Type + " " + trigger.when.text)
-			add(role.Spec{Service: service}, Use{Resource: r, Level: trigger.level, Why: why, says: errorWithout[trigger.service]})
-		case maybe:
-			if !slices.Contains(doubted, service) && len(s.declarers(role.Spec{Service: service})) == 0 {
-				doubted = append(doubted, service)
-				doubt.Message = trigger.when.text
-				if trigger.level == Required {
-					doubt.Level = Required
-				}
-			}
-		case no:
-		}
-	}
-	if len(doubted) > 0 {
-		doubt.Services = doubted
-		doubt.Message = fmt.Sprintf("cannot tell whether this is an %s %s, so it may need the role of %s",
-			r.Type, doubt.Message, strings.Join(doubted, ", "))
-		s.note(doubt)
-	}
-}
-
-func undeclaredRole(s *subject) {
-	for _, need := range s.Needs {
-		if need.Declared() {
+		need := s.need(spec, slices.SortedFunc(maps.Values(found.uses[spec]), func(a, b Use) int { return a.Resource.Compare(b.Resource) }))
+		if len(need.Uses) == 0 && !need.Included {
 			continue
 		}
-		i := slices.IndexFunc(s.declarations, func(d declaration) bool { return d.mayBe(need.Spec) })
-		for _, use := range need.Uses {
-			switch {
-			case use.Level != Required:
-			case i >= 0:
-				s.note(Note{Resource: use.Resource.ID, Line: use.Resource.Line, Message: fmt.Sprintf(
-					"needs the role of %s; cannot tell whether %s declares it", need.Spec, s.declarations[i].resource.ID)})
-			default:
-				s.find(use.Resource, 0, "needs the role of %s, which is not declared: %s. Declare the role and depend on it",
-					need.Spec, use.failure())
-			}
+		needs = append(needs, need)
+		if need.unsure == nil {
+			continue
+		}
+		for _, use := range s.failing(need, false) {
+			found.note(use.Resource, 0, false, fmt.Sprintf("This needs the role of %s. %s may create it: make sure that it does, and that this waits for it.",
+				spec, need.unsure.Label()))
 		}
 	}
+	return needs, found.notes
 }
 
-func unorderedRole(s *subject) {
-	for _, need := range s.Needs {
-		for _, use := range need.Uses {
-			if use.Level == Required && need.Declared() && !use.Ordered {
-				s.find(use.Resource, 0, "does not wait for the role of %s: %s. Add DependsOn: %s",
-					need.Spec, use.failure(), need.DeclaredBy[0])
-			}
+// need works out how a role's uses stand.
+func (s *subject) need(spec role.Spec, uses []Use) Need {
+	included := spec.Suffix == "" && slices.Contains(s.options.Include, spec.Service)
+	provided, coverage := s.provided(spec), s.coverage(spec)
+	disowned := slices.ContainsFunc(s.family(), func(s *subject) bool { return slices.Contains(s.options.Provided, spec.Service) }) && provided
+	need := Need{Spec: spec, Uses: uses, Included: included && len(s.parents) == 0 && !provided && !s.gives(spec)}
+
+	excused, strongest := s.excused(uses), callerCreates
+	if included {
+		strongest = probable
+	}
+	for i := range uses {
+		u := &uses[i]
+		strongest, u.Level = max(strongest, u.cause), u.cause.level()
+		u.Wanted = (u.Level != Automatic || s.options.IncludeAutomatic || included) && !disowned && !excused(u.Resource)
+		if u.Ordered = provided || coverage.orders(u.Resource, u.when); !u.Ordered {
+			u.Candidates = coverage.candidates(u.Resource, u.when)
+		}
+		u.Declared = u.Ordered || len(u.Candidates) > 0
+		u.Ordered = u.Ordered || s.suppressions().cover(u.Resource.ID, RuleUnordered)
+	}
+	need.Level = strongest.level()
+	if need.Included || slices.ContainsFunc(uses, func(u Use) bool { return u.Wanted && (!u.Declared || !u.Ordered) }) {
+		need.Rival, need.unsure = s.rival(need)
+	}
+	return need
+}
+
+// excused reports whether the user says that a resource's role is there: by a
+// suppression on the resource, or on one that it waits for.
+func (s *subject) excused(uses []Use) func(*template.Resource) bool {
+	suppressed := func(r *template.Resource) bool { return s.suppressions().cover(r.ID, RuleUndeclared) }
+	var first []*template.Resource
+	for _, u := range uses {
+		if suppressed(u.Resource) {
+			first = append(first, u.Resource)
 		}
 	}
+	if len(first) == 0 {
+		return suppressed
+	}
+	after := s.graph().After(first...)
+	return func(r *template.Resource) bool { return suppressed(r) || after.Has(r) }
 }
 
-func (u Use) failure() string {
-	if u.says == "" {
-		return "it can fail in a new account"
+// failing returns the uses that can fail a deploy, and are declared or not. Of
+// several that wait for each other, only the first can.
+func (s *subject) failing(need Need, declared bool) []Use {
+	byResource := map[*template.Resource]Use{}
+	var resources []*template.Resource
+	for _, u := range need.Uses {
+		if u.Wanted && s.fails(u.cause) && (!u.Declared || !u.Ordered) {
+			byResource[u.Resource], resources = u, append(resources, u.Resource)
+		}
 	}
-	return fmt.Sprintf("in a new account AWS can say %q", u.says)
+	if len(resources) > 1 {
+		resources = s.graph().First(resources)
+	}
+	var uses []Use
+	for _, r := range resources {
+		if byResource[r].Declared == declared {
+			uses = append(uses, byResource[r])
+		}
+	}
+	return uses
+}
+
+// fails reports whether a deploy can fail for want of a role.
+func (s *subject) fails(c cause) bool {
+	return c >= firstUseFails || c == awsCreates && s.options.IncludeAutomatic
 }

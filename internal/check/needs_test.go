@@ -2,7 +2,6 @@ package check
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
 
@@ -41,11 +40,20 @@ func stack(t *testing.T, resources ...string) *Stack {
 	return &Stack{Name: "app.yaml", Template: parsed}
 }
 
+func checkAll(stacks ...*Stack) []Report {
+	checker := New(stacks...)
+	var reports []Report
+	for _, s := range stacks {
+		reports = append(reports, checker.Report(s))
+	}
+	return reports
+}
+
 func statement(fields string) string {
 	return "KMS::Key {KeyPolicy: {Statement: [{Effect: Allow, " + fields + "}]}}"
 }
 
-// In what is wanted, "!" marks a required role, and "?" stands for a note.
+// In what is wanted, "!" marks a required role, "~" a likely one, and "?" stands for a note.
 var needCases = map[string]string{
 	"SNS::Topic":                                         "",
 	"ECS::Cluster":                                       "ecs!",
@@ -119,12 +127,12 @@ func TestNeeds(t *testing.T) {
 		s := stack(t, "R "+resource, "Stream KinesisFirehose::DeliveryStream",
 			"Spot Test::Spot {SpotPrice: 1, LaunchTemplateData: {InstanceMarketOptions: {MarketType: spot}}}")
 		s.Account = "111122223333"
-		report := Check(s)[0]
+		report := New(s).Report(s)
 
 		var got []string
 		for _, need := range report.Needs {
 			name := strings.TrimSuffix(strings.TrimSuffix(need.Service, ".amazonaws.com")+"_"+need.Suffix, "_")
-			got = append(got, name+map[Level]string{Required: "!"}[need.Level])
+			got = append(got, name+map[Level]string{Required: "!", Likely: "~"}[need.Level])
 		}
 		for range report.Notes {
 			got = append(got, "?")
@@ -145,7 +153,7 @@ Resources:
 	if err != nil {
 		t.Fatal(err)
 	}
-	if needs := Check(&Stack{Template: parsed})[0].Needs; len(needs) != 1 || len(needs[0].Uses) != 2 {
+	if needs := checkAll(&Stack{Template: parsed})[0].Needs; len(needs) != 1 || len(needs[0].Uses) != 2 {
 		t.Errorf("needs = %+v, want one with two uses", needs)
 	}
 }
@@ -154,11 +162,6 @@ func TestTriggersNameKnownServices(t *testing.T) {
 	for _, trigger := range triggers {
 		if !role.Seen(trigger.service + ".amazonaws.com") {
 			t.Errorf("%s: the catalogue lacks %s", trigger.resourceType, trigger.service)
-		}
-	}
-	for service := range errorWithout {
-		if !slices.ContainsFunc(triggers, func(t trigger) bool { return t.service == service && t.level == Required }) {
-			t.Errorf("no trigger requires %s", service)
 		}
 	}
 }
@@ -173,7 +176,7 @@ func FuzzCheck(f *testing.F) {
 		if err != nil {
 			return
 		}
-		for _, finding := range Check(&Stack{Template: parsed})[0].Findings {
+		for _, finding := range checkAll(&Stack{Template: parsed})[0].Findings {
 			if parsed.Resource(finding.Resource) == nil || finding.Line < 1 {
 				t.Errorf("%+v points nowhere", finding)
 			}

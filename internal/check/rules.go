@@ -1,34 +1,36 @@
 package check
 
+import "slices"
+
 // Rule is a kind of finding. Its name is part of the public interface.
 type Rule struct {
 	Name, Summary string
-	check         func(*subject)
+	Help          string // why it matters, and what to do
+	check         func(*subject, []Need) []Finding
 }
 
-// The rules that other packages single out.
+// The names of the rules.
 const (
-	RuleUndeclared = "undeclared-role"
-	RuleUnordered  = "unordered-role"
+	RuleUndeclared     = "undeclared-role"
+	RuleUnordered      = "unordered-role"
+	ruleNative         = "native-role"
+	ruleProtected      = "protected-role"
+	ruleDuplicateName  = "duplicate-role-name"
+	rulePath           = "role-path"
+	ruleUnknownService = "unknown-service"
+	ruleSuffixRefused  = "suffix-refused"
+	ruleBadProperty    = "bad-property"
 )
 
 // Rules lists every rule.
 var Rules = []Rule{
-	{RuleUndeclared, "A resource requires a service-linked role that is not declared", undeclaredRole},
-	{RuleUnordered, "A resource does not depend on the service-linked role that it requires", unorderedRole},
-	{"native-role", "AWS::IAM::ServiceLinkedRole without a suffix fails wherever the role exists", nativeRole},
-	{"protected-role", "Only AWS can create or change this role", protectedRole},
-	{"duplicate-role-name", "Two roles in one account have the same name", duplicateRoleName},
-	{"role-path", "An ARN drops or misstates a role's path", rolePath},
-	{"unknown-service", "A declared principal is a near miss of a real one", unknownService},
-	{"suffix-refused", "The service's role takes no custom suffix", suffixRefused},
+	undeclaredRole, unorderedRole, nativeRole, protectedRole, duplicateRoleName, rolePath, unknownService, suffixRefused, badProperty,
+}
+
+// ruleNames stands apart from Rules, since the rules themselves read suppressions.
+var ruleNames = []string{
+	RuleUndeclared, RuleUnordered, ruleNative, ruleProtected, ruleDuplicateName, rulePath, ruleUnknownService, ruleSuffixRefused, ruleBadProperty,
 }
 
 // RuleNames returns the name of every rule.
-func RuleNames() []string {
-	var names []string
-	for _, rule := range Rules {
-		names = append(names, rule.Name)
-	}
-	return names
-}
+func RuleNames() []string { return slices.Clone(ruleNames) }

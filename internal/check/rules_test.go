@@ -32,7 +32,7 @@ func TestRules(t *testing.T) {
 	}{
 		"undeclared":         {resources{cluster}, "undeclared-role Cluster", "Unable to assume the service linked role"},
 		"only automatic":     {resources{"Db RDS::DBInstance"}, "", ""},
-		"unordered":          {resources{declareECS, cluster}, "unordered-role Cluster", "DependsOn: Ecs"},
+		"unordered":          {resources{declareECS, cluster}, "unordered-role Cluster", "does not wait for Ecs"},
 		"ordered":            {resources{declareECS, cluster + ", DependsOn: Ecs"}, "", ""},
 		"ordered indirectly": {resources{declareECS, cluster + ", DependsOn: [Ecs]", "S ECS::Service {Cluster: !Ref Cluster}"}, "", ""},
 		"in a renamed list":  {resources{"L Custom::Roles {AWSServiceNames: [' ecs.amazonaws.com']}", cluster + ", DependsOn: L"}, "", ""},
@@ -96,7 +96,8 @@ func TestRules(t *testing.T) {
 
 		"near miss":   {resources{"A Custom::R {AWSServiceName: OpenSearch.amazonaws.com}"}, "unknown-service A", "Use opensearchservice.amazonaws.com"},
 		"in a list":   {resources{"A Custom::R {AWSServiceNames: [spot.amazonaws.com, ecs]}"}, "unknown-service A", "Use ecs.amazonaws.com"},
-		"new service": {resources{"A Custom::R {AWSServiceNames: [novelty.amazonaws.com, !Sub 'ecs.${AWS::URLSuffix}']}"}, "", ""},
+		"new service": {resources{"A Custom::R {AWSServiceNames: [novelty.amazonaws.com, !Sub 'ecs.${Open}']}"}, "", ""},
+		"URL suffix":  {resources{"A Custom::R {AWSServiceName: !Sub 'ecs.${AWS::URLSuffix}'}"}, "unknown-service A", "Use ecs.amazonaws.com"},
 
 		"suffix refused":  {resources{"A Custom::R {AWSServiceName: es.amazonaws.com, CustomSuffix: a}"}, "suffix-refused A", "not allowed for es.amazonaws.com"},
 		"suffix unknown":  {resources{"A Custom::R {AWSServiceName: spot.amazonaws.com, CustomSuffix: a}"}, "", ""},
@@ -104,12 +105,12 @@ func TestRules(t *testing.T) {
 		"suffix is other": {resources{"A Custom::R {AWSServiceName: !If [C, es.amazonaws.com, lexv2.amazonaws.com], CustomSuffix: !If [D, '', a]}"}, "", ""},
 	} {
 		t.Run(name, func(t *testing.T) {
-			report := Check(stack(t, tc.resources...))[0]
+			report := checkAll(stack(t, tc.resources...))[0]
 			if got := findings(report); got != tc.want {
 				t.Fatalf("findings %q, want %q: %+v", got, tc.want, report.Findings)
 			}
-			if tc.says != "" && !strings.Contains(report.Findings[0].Message, tc.says) {
-				t.Errorf("%q is not in %q", tc.says, report.Findings[0].Message)
+			if tc.says != "" && !strings.Contains(report.Findings[0].Message(), tc.says) {
+				t.Errorf("%q is not in %q", tc.says, report.Findings[0].Message())
 			}
 		})
 	}
@@ -146,7 +147,7 @@ func TestSeveralStacks(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			a, b := stack(t, tc.first...), stack(t, tc.second...)
 			tc.relate(a, b)
-			reports := Check(a, b)
+			reports := checkAll(a, b)
 			if got := findings(reports[0]) + "|" + findings(reports[1]); got != tc.want {
 				t.Errorf("findings %q, want %q", got, tc.want)
 			}

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/ensureslr/ensure-slr/internal/check"
+	"github.com/ensureslr/ensure-slr/internal/plan"
 	"github.com/ensureslr/ensure-slr/internal/source"
 )
 
@@ -83,7 +84,7 @@ func (o *checkOptions) run(cmd *cobra.Command, paths []string) error {
 
 	var c checked
 	c.stacks, c.broken = source.Load(paths, cmd.InOrStdin())
-	c.reports = check.Check(c.stacks...)
+	c.reports = plan.Review(c.stacks...)
 	for i := range c.reports {
 		c.reports[i].Findings = slices.DeleteFunc(c.reports[i].Findings, func(f check.Finding) bool {
 			return slices.Contains(o.ignore, f.Rule)

@@ -12,8 +12,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/ensureslr/ensure-slr/internal/check"
 	"github.com/ensureslr/ensure-slr/internal/ensure"
+	"github.com/ensureslr/ensure-slr/internal/plan"
 	"github.com/ensureslr/ensure-slr/internal/role"
 	"github.com/ensureslr/ensure-slr/internal/source"
 )
@@ -111,32 +111,17 @@ func (o *ensureOptions) named(cmd *cobra.Command, args []string) ([]role.Spec, e
 	if len(broken) > 0 {
 		return nil, broken[0]
 	}
-	for i, report := range check.Check(stacks...) {
-		for _, need := range report.Needs {
-			if need.Level == check.Required && !reserved(stacks, need.Spec) {
-				specs = appendNew(specs, need.Spec)
-			}
-		}
-		for _, note := range report.Notes {
-			if note.Level == check.Required {
-				printNote(cmd.ErrOrStderr(), stacks[i].Name, note)
-			}
-		}
+	needed, doubts := plan.Roles(stacks...)
+	for _, spec := range needed {
+		specs = appendNew(specs, spec)
+	}
+	for _, doubt := range doubts {
+		printNote(cmd.ErrOrStderr(), doubt.Stack.Name, doubt.Note)
 	}
 	if len(specs) > role.MaxServices {
 		return nil, fmt.Errorf("that is %d roles: ask for at most %d at a time", len(specs), role.MaxServices)
 	}
 	return specs, nil
-}
-
-// reserved reports whether a template must create a role itself. The native
-// resource fails on an existing role, and DeleteOnRemoval would not claim it.
-func reserved(stacks []*check.Stack, spec role.Spec) bool {
-	return slices.ContainsFunc(stacks, func(s *check.Stack) bool {
-		return slices.ContainsFunc(check.Declarers(s.Template, spec), func(id string) bool {
-			return spec.Suffix != "" || s.Template.Resource(id).Type == role.TypeNative
-		})
-	})
 }
 
 func appendNew(specs []role.Spec, spec role.Spec) []role.Spec {

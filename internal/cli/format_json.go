@@ -13,10 +13,17 @@ type jsonReport struct {
 }
 
 type jsonTemplate struct {
-	File     string          `json:"file"`
-	Needs    []jsonNeed      `json:"needs"`
-	Findings []check.Finding `json:"findings"`
-	Notes    []check.Note    `json:"notes,omitempty"`
+	File     string        `json:"file"`
+	Needs    []jsonNeed    `json:"needs"`
+	Findings []jsonFinding `json:"findings"`
+	Notes    []check.Note  `json:"notes,omitempty"`
+}
+
+type jsonFinding struct {
+	Rule     string `json:"rule"`
+	Resource string `json:"resource"`
+	Line     int    `json:"line"`
+	Message  string `json:"message"`
 }
 
 type jsonNeed struct {
@@ -33,8 +40,11 @@ func writeJSON(w io.Writer, c checked) error {
 		t := jsonTemplate{
 			File:     c.stacks[i].Name,
 			Needs:    []jsonNeed{},
-			Findings: append([]check.Finding{}, report.Findings...),
+			Findings: []jsonFinding{},
 			Notes:    report.Notes,
+		}
+		for _, f := range report.Findings {
+			t.Findings = append(t.Findings, jsonFinding{f.Rule, f.Resource, f.Line, f.Message()})
 		}
 		for _, need := range report.Needs {
 			n := jsonNeed{Service: need.Service, Suffix: need.Suffix, Level: need.Level, Declared: need.Declared()}

@@ -20,7 +20,7 @@ func writeSARIF(w io.Writer, c checked) error {
 	}
 	for i, report := range c.reports {
 		for _, f := range report.Findings {
-			result := sarifEntry("error", c.stacks[i].Name, f.Line, label(c.stacks[i], f.Resource)+": "+f.Message)
+			result := sarifEntry("error", c.stacks[i].Name, f.Line, label(c.stacks[i], f.Resource)+": "+f.Message())
 			result["ruleId"] = f.Rule
 			results = append(results, result)
 		}

@@ -14,12 +14,11 @@ func writeText(out io.Writer, c checked) error {
 		file := c.stacks[i].Name
 		printNeeds(w, file, report.Needs)
 		for _, f := range report.Findings {
-			printLine(w, "%s:%d: %s: %s: %s", file, f.Line, f.Rule, label(c.stacks[i], f.Resource), f.Message)
+			printLine(w, "%s:%d: %s: %s: %s", file, f.Line, f.Rule, label(c.stacks[i], f.Resource), f.Message())
 		}
 		for _, note := range report.Notes {
 			printNote(w, file, note)
 		}
-		printSnippet(w, c.stacks[i], report)
 		fmt.Fprintln(w)
 	}
 	printLine(w, "%s in %s", count(c.findings(), "finding"), count(len(c.stacks), "template"))
@@ -49,6 +48,9 @@ func printNote(w io.Writer, file string, note check.Note) {
 
 // label names a resource, by its construct path too if CDK made it.
 func label(stack *check.Stack, id string) string {
+	if id == "" {
+		return "Transform"
+	}
 	if path := stack.Template.Resource(id).Metadata.Get("aws:cdk:path").String(); path != "" {
 		return fmt.Sprintf("%s (%s)", id, path)
 	}

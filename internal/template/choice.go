@@ -59,17 +59,3 @@ func (c Choice) after(first Choice) (Choice, bool) {
 	when, ok := first.When.And(c.When)
 	return Choice{c.Node, when, cmp.Or(first.DefaultOf, c.DefaultOf)}, ok
 }
-
-// Given returns the choices that can occur under more assumptions.
-func Given(when Assumptions, choices []Choice) []Choice {
-	if len(when) == 0 {
-		return choices
-	}
-	var possible []Choice
-	for _, c := range choices {
-		if both, ok := when.And(c.When); ok {
-			possible = append(possible, Choice{c.Node, both, c.DefaultOf})
-		}
-	}
-	return possible
-}
