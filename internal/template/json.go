@@ -20,6 +20,16 @@ func (n *Node) Embedded() *Node {
 	return nil
 }
 
+// UnmarshalJSON reads a tree as [Salvage] does, leaving out what is at fault.
+func (n *Node) UnmarshalJSON(text []byte) error {
+	root, err := parseJSON(text)
+	if root == nil {
+		return err
+	}
+	*n = *root
+	return nil
+}
+
 // parseJSON returns a tree for any valid JSON, even with an error: it lacks
 // only the parts that are at fault.
 func parseJSON(text []byte) (*Node, error) {

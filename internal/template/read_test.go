@@ -68,6 +68,7 @@ func TestRefusals(t *testing.T) {
 	}{
 		"bad indentation":   {clean + "   Oops: 1\n", "line 6: did not find expected key", false},
 		"tab":               {"Resources:\n\tA: 1\n", "line 2: found character that cannot start any token: indent with spaces", false},
+		"unclosed quote":    {clean + "  A: \"\n" + strings.Repeat("  more\n", 50_000), "line 6: found unexpected end of stream", false},
 		"no-break space":    {"Description:\u00a0x\n" + clean, "replace the no-break spaces", false},
 		"Markdown fence":    {"```yaml\n" + clean + "```\n", "remove the Markdown fence", true},
 		"trailing comma":    {"{\"Resources\": {},\n}", "remove the trailing comma", false},

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"io"
 	"regexp"
+	"strconv"
 )
 
 // slips are the usual causes of a syntax error, which the parsers do not name.
@@ -35,30 +36,37 @@ func syntaxError(text []byte, line int, complaint string) error {
 // maxReparsed bounds the bytes that are parsed again to find an error's line.
 const maxReparsed = 1 << 20
 
-var errorPrefix = lazyRegexp(`^yaml: (line \d+: )?`)
+var errorPrefix = lazyRegexp(`^(?:yaml: )?(?:line (\d+): )?`)
 
 // locate finds the line of a YAML syntax error: the first by which the text
-// fails in that way. The library gives only the start of the enclosing block,
-// which for a resource is the top of Resources. It reads just a few tokens past
-// the error, so the search starts from the end of what was read.
+// fails in that way. The library gives the start of the enclosing value, which
+// is right for an unclosed quote, but for a resource is the top of Resources. It
+// reads only a few tokens past an error, so the search goes back from there.
 func locate(read []byte, err error) error {
 	ends := []int{0}
 	for line := range bytes.Lines(read) {
 		ends = append(ends, ends[len(ends)-1]+len(line))
 	}
-	complaint := errorPrefix().ReplaceAllString(err.Error(), "")
+	prefix := errorPrefix().FindStringSubmatch(err.Error())
+	complaint := err.Error()[len(prefix[0]):]
+	line, _ := strconv.Atoi(prefix[1]) // Some errors have none.
+
 	passes, fails := 0, len(ends)-1
 	for step, reparsed := 1, 0; fails-passes > 1; step = min(4*step, fails) {
-		line := max(fails-step, (passes+fails)/2)
+		line = min(line, fails-1)
 		if reparsed += ends[line]; reparsed > maxReparsed {
 			complaint += " (here or on an earlier line)"
 			break
 		}
-		if _, partial := decodeYAML(bytes.NewReader(read[:ends[line]])); partial != nil && partial.Error() == err.Error() {
-			fails = line
-		} else {
+		switch _, partial := decodeYAML(bytes.NewReader(read[:ends[line]])); {
+		case partial == nil || partial.Error() != err.Error():
 			passes = line
+		case step == 1:
+			passes, fails = line-1, line
+		default:
+			fails = line
 		}
+		line = max(fails-step, (passes+fails)/2)
 	}
 	return syntaxError(read, fails, complaint)
 }
