@@ -1,0 +1,49 @@
+// Package terraform reads the plan of Terraform or OpenTofu as a template, so
+// that one set of triggers and rules serves both.
+package terraform
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"golang.org/x/text/transform"
+)
+
+const maxSize = 100 << 20
+
+// Read reads the output of "terraform show -json PLAN". It returns a part for
+// each account that the plan may reach, and at least one. Plans hold secrets, so
+// no error quotes the input.
+func Read(r io.Reader) ([]Part, error) {
+	text, err := io.ReadAll(io.LimitReader(transform.NewReader(r, decoder()), maxSize+1))
+	if err != nil {
+		return nil, err
+	}
+	if !bytes.Contains(text, []byte(`"terraform_version"`)) && !bytes.Contains(text, []byte(`"resource_changes"`)) {
+		return nil, fmt.Errorf("this is no template, and %w: for Terraform, %s", ErrNotPlan, makePlan)
+	}
+	if len(text) > maxSize {
+		return nil, fmt.Errorf("the plan is over the limit of %d MB: plan a part of it with -target", maxSize>>20)
+	}
+
+	var p plan
+	err = json.Unmarshal(text, &p)
+	if e, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return nil, fmt.Errorf("the plan's JSON is broken or cut short at byte %d: %s", e.Offset, showPlan)
+	}
+	switch {
+	case !strings.HasPrefix(p.FormatVersion, "1.") && !strings.HasPrefix(p.FormatVersion, "0."):
+		return nil, errors.New("this slr reads only versions 0.x and 1.x of the plan format: upgrade slr, and " + showPlan)
+	case err != nil:
+		return nil, errors.New("the plan does not have the form that Terraform gives it: " + showPlan)
+	case p.Changes == nil && p.PlannedValues == nil:
+		return nil, errState
+	case p.Errored:
+		return nil, errors.New("planning failed, so this plan is incomplete: correct Terraform's errors, and " + makePlan)
+	}
+	return p.parts()
+}
