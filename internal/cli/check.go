@@ -17,9 +17,10 @@ import (
 
 // checked is the outcome of "slr check".
 type checked struct {
-	stacks  []*check.Stack
-	reports []check.Report // one for each stack
-	broken  []source.Broken
+	source.Inputs
+	reports []check.Report // one for each of the Stacks
+	// single means that the user asked about one template, and what is nested in it.
+	single, verbose bool
 }
 
 func (c checked) findings() int {
@@ -33,9 +34,10 @@ func (c checked) findings() int {
 var formats = map[string]func(io.Writer, checked) error{"text": writeText, "json": writeJSON, "sarif": writeSARIF}
 
 type checkOptions struct {
-	format string
-	asJSON bool
-	ignore []string
+	inputFlags
+	format          string
+	asJSON, verbose bool
+	ignore          []string
 }
 
 func checkCommand() *cobra.Command {
@@ -48,16 +50,20 @@ func checkCommand() *cobra.Command {
 		Use:   "check PATH...",
 		Short: "Say which roles templates need, and find their mistakes with roles",
 		Long: "Say which roles templates need, and find their mistakes with roles. Needs no credentials.\n" +
-			"A PATH is a template, a folder such as cdk.out, or - for standard input.\n\nRules:" + rules.String(),
+			"A PATH is a template, a Terraform plan in JSON, a folder such as cdk.out, or - for standard input.\n\nRules:" + rules.String(),
 		Example: `  slr check template.yaml
-  slr check cdk.out --ignore undeclared-role
+  slr check cdk.out --provided ecs
+  terraform show -json plan | slr check -
   slr check --format sarif templates/ > slr.sarif`,
 		RunE: o.run,
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&o.format, "format", "text", "text, json or sarif")
 	flags.BoolVar(&o.asJSON, "json", false, "the same as --format json")
-	flags.StringSliceVar(&o.ignore, "ignore", nil, "a rule not to report (repeatable)")
+	flags.StringSliceVar(&o.ignore, "ignore", nil, "a `RULE` not to report (repeatable)")
+	flags.BoolVar(&o.verbose, "verbose", false, "list the needs of every template, and every file passed over")
+	flags.BoolVar(&o.changed, "changed", false, "for a commit hook: pass over the PATHs that are not templates, and look for parents under this folder")
+	o.register(cmd)
 	cmd.MarkFlagsMutuallyExclusive("json", "format")
 	for name, values := range map[string][]string{"format": slices.Sorted(maps.Keys(formats)), "ignore": check.RuleNames()} {
 		cobra.CheckErr(cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp)))
@@ -82,9 +88,13 @@ func (o *checkOptions) run(cmd *cobra.Command, paths []string) error {
 		return errors.New(`name a template or a folder, as in "slr check cdk.out", or - for standard input`)
 	}
 
-	var c checked
-	c.stacks, c.broken = source.Load(paths, cmd.InOrStdin())
-	c.reports = plan.Review(c.stacks...)
+	in, err := o.load(cmd, paths)
+	if err != nil {
+		return err
+	}
+	c := checked{Inputs: in, verbose: o.verbose}
+	c.single = !o.changed && (len(in.Stacks) == 1 || len(in.Stacks) > 1 && slices.Equal(paths, []string{in.Stacks[0].Name}))
+	c.reports = plan.Review(slices.Concat(in.Stacks, in.Context)...)[:len(in.Stacks)]
 	for i := range c.reports {
 		c.reports[i].Findings = slices.DeleteFunc(c.reports[i].Findings, func(f check.Finding) bool {
 			return slices.Contains(o.ignore, f.Rule)
@@ -94,11 +104,11 @@ func (o *checkOptions) run(cmd *cobra.Command, paths []string) error {
 		return err
 	}
 
-	for _, broken := range c.broken {
+	for _, broken := range c.Broken {
 		printLine(cmd.ErrOrStderr(), "slr: %v", broken)
 	}
 	switch {
-	case len(c.broken) > 0:
+	case len(c.Broken) > 0:
 		return exitError{status: exitUnusable}
 	case c.findings() > 0:
 		return exitError{status: exitFailure}

@@ -13,13 +13,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/ensureslr/ensure-slr/internal/ensure"
-	"github.com/ensureslr/ensure-slr/internal/plan"
 	"github.com/ensureslr/ensure-slr/internal/role"
-	"github.com/ensureslr/ensure-slr/internal/source"
 )
 
 type ensureOptions struct {
-	templates           []string
+	templates           templateFlags
 	all, dryRun, asJSON bool
 	wait                time.Duration
 	profile, region     string
@@ -37,7 +35,7 @@ func ensureCommand() *cobra.Command {
 		RunE:              o.run,
 	}
 	flags := cmd.Flags()
-	flags.StringArrayVar(&o.templates, "template", nil, "also the roles that a template, or a folder of them, requires (repeatable)")
+	o.templates.register(cmd)
 	flags.BoolVar(&o.all, "all", false, "also every role in the catalogue")
 	flags.DurationVar(&o.wait, "wait", role.DefaultPropagation, "return only once every role is this old, at most 10m")
 	flags.BoolVar(&o.dryRun, "dry-run", false, "only read, and say what is missing")
@@ -99,7 +97,7 @@ func (o *ensureOptions) named(cmd *cobra.Command, args []string) ([]role.Spec, e
 	if err != nil {
 		return nil, err
 	}
-	if len(services)+len(o.templates) == 0 && !o.all {
+	if len(services)+len(o.templates.paths) == 0 && !o.all {
 		return nil, errors.New(`name a service, as in "slr ensure ecs", or give --template or --all`)
 	}
 	var specs []role.Spec
@@ -107,16 +105,12 @@ func (o *ensureOptions) named(cmd *cobra.Command, args []string) ([]role.Spec, e
 		specs = append(specs, role.Spec{Service: service})
 	}
 
-	stacks, broken := source.Load(o.templates, cmd.InOrStdin())
-	if len(broken) > 0 {
-		return nil, broken[0]
+	needed, err := o.templates.roles(cmd)
+	if err != nil {
+		return nil, err
 	}
-	needed, doubts := plan.Roles(stacks...)
 	for _, spec := range needed {
 		specs = appendNew(specs, spec)
-	}
-	for _, doubt := range doubts {
-		printNote(cmd.ErrOrStderr(), doubt.Stack.Name, doubt.Note)
 	}
 	if len(specs) > role.MaxServices {
 		return nil, fmt.Errorf("that is %d roles: ask for at most %d at a time", len(specs), role.MaxServices)

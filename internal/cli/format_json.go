@@ -8,8 +8,9 @@ import (
 )
 
 type jsonReport struct {
-	Templates []jsonTemplate  `json:"templates"`
-	Errors    []source.Broken `json:"errors,omitempty"`
+	Templates  []jsonTemplate  `json:"templates"`
+	Errors     []source.Broken `json:"errors,omitempty"`
+	PassedOver []source.Passed `json:"passedOver,omitempty"`
 }
 
 type jsonTemplate struct {
@@ -35,10 +36,10 @@ type jsonNeed struct {
 }
 
 func writeJSON(w io.Writer, c checked) error {
-	out := jsonReport{Templates: []jsonTemplate{}, Errors: c.broken}
+	out := jsonReport{Templates: []jsonTemplate{}, Errors: c.Broken, PassedOver: c.Passed}
 	for i, report := range c.reports {
 		t := jsonTemplate{
-			File:     c.stacks[i].Name,
+			File:     c.Stacks[i].Name,
 			Needs:    []jsonNeed{},
 			Findings: []jsonFinding{},
 			Notes:    report.Notes,
@@ -47,7 +48,7 @@ func writeJSON(w io.Writer, c checked) error {
 			t.Findings = append(t.Findings, jsonFinding{f.Rule, f.Resource, f.Line, f.Message()})
 		}
 		for _, need := range report.Needs {
-			n := jsonNeed{Service: need.Service, Suffix: need.Suffix, Level: need.Level, Declared: need.Declared()}
+			n := jsonNeed{Service: need.Service, Suffix: need.Suffix, Level: need.Level, Resources: []string{}, Declared: need.Declared()}
 			for _, use := range need.Uses {
 				n.Resources = append(n.Resources, use.Resource.ID)
 			}

@@ -16,19 +16,28 @@ type object = map[string]any
 func writeSARIF(w io.Writer, c checked) error {
 	rules, results, notifications := []object{}, []object{}, []object{}
 	for _, rule := range check.Rules {
-		rules = append(rules, object{"id": rule.Name, "shortDescription": object{"text": rule.Summary}})
+		rules = append(rules, object{
+			"id":               rule.Name,
+			"shortDescription": sarifText(rule.Summary),
+			"fullDescription":  sarifText(rule.Summary + ". " + rule.Help),
+			"help":             sarifText(rule.Help),
+		})
 	}
-	for i, report := range c.reports {
+	for i, stack := range c.Stacks {
+		report := c.reports[i]
 		for _, f := range report.Findings {
-			result := sarifEntry("error", c.stacks[i].Name, f.Line, label(c.stacks[i], f.Resource)+": "+f.Message())
+			result := sarifEntry("error", stack.Name, f.Line, about(stack, f.Resource, f.Message()))
 			result["ruleId"] = f.Rule
 			results = append(results, result)
 		}
 		for _, note := range report.Notes {
-			notifications = append(notifications, sarifEntry("note", c.stacks[i].Name, note.Line, note.Message))
+			notifications = append(notifications, sarifEntry("note", stack.Name, note.Line, about(stack, note.Resource, note.Message)))
 		}
 	}
-	for _, broken := range c.broken {
+	for _, passed := range c.Passed {
+		notifications = append(notifications, sarifEntry("note", passed.File, 0, "Passed over: "+passed.Reason))
+	}
+	for _, broken := range c.Broken {
 		notifications = append(notifications, sarifEntry("error", broken.File, broken.Line, broken.Cause))
 	}
 
@@ -38,21 +47,24 @@ func writeSARIF(w io.Writer, c checked) error {
 		"runs": []object{{
 			"tool":        object{"driver": object{"name": "slr", "rules": rules}},
 			"results":     results,
-			"invocations": []object{{"executionSuccessful": len(c.broken) == 0, "toolExecutionNotifications": notifications}},
+			"invocations": []object{{"executionSuccessful": len(c.Broken) == 0, "toolExecutionNotifications": notifications}},
 		}},
 	})
 }
+
+// In SARIF, square brackets make a link, and braces make a placeholder.
+var sarifEscapes = strings.NewReplacer("[", `\[`, "]", `\]`, "{", "{{", "}", "}}")
+
+func sarifText(text string) object { return object{"text": sarifEscapes.Replace(text)} }
 
 func sarifEntry(level, file string, line int, message string) object {
 	uri := url.URL{Path: filepath.ToSlash(filepath.Clean(file))}
 	if filepath.IsAbs(file) {
 		uri.Scheme, uri.Path = "file", "/"+strings.TrimPrefix(uri.Path, "/")
 	}
-	// In SARIF, square brackets make a link.
-	text := strings.NewReplacer("[", `\[`, "]", `\]`).Replace(message)
 	return object{
 		"level":   level,
-		"message": object{"text": text},
+		"message": sarifText(message),
 		"locations": []object{{"physicalLocation": object{
 			"artifactLocation": object{"uri": uri.String()},
 			"region":           object{"startLine": max(line, 1)},

@@ -4,55 +4,76 @@ import (
 	"bufio"
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/ensureslr/ensure-slr/internal/check"
 )
 
 func writeText(out io.Writer, c checked) error {
-	w := bufio.NewWriter(out)
-	for i, report := range c.reports {
-		file := c.stacks[i].Name
-		printNeeds(w, file, report.Needs)
+	p, buffer := newPrinter(out), bufio.NewWriter(out)
+	p.Writer = buffer
+	for i, stack := range c.Stacks {
+		report := c.reports[i]
+		listed := c.verbose || c.single && (i == 0 || len(report.Needs) > 0)
+		if listed {
+			p.needs(stack.Name, report.Needs)
+		}
 		for _, f := range report.Findings {
-			printLine(w, "%s:%d: %s: %s: %s", file, f.Line, f.Rule, label(c.stacks[i], f.Resource), f.Message())
+			p.finding(stack, f)
 		}
-		for _, note := range report.Notes {
-			printNote(w, file, note)
+		for _, n := range report.Notes {
+			p.note(stack, n)
 		}
-		fmt.Fprintln(w)
+		if listed || len(report.Findings)+len(report.Notes) > 0 {
+			fmt.Fprintln(p)
+		}
 	}
-	printLine(w, "%s in %s", count(c.findings(), "finding"), count(len(c.stacks), "template"))
-	return w.Flush()
+	p.passed(c.Passed, c.verbose)
+	p.summary(c)
+	return buffer.Flush()
 }
 
-func printNeeds(w io.Writer, file string, needs []check.Need) {
-	printLine(w, "%s needs %s", file, count(len(needs), "service-linked role"))
+func (p printer) needs(file string, needs []check.Need) {
+	fmt.Fprintln(p, p.paint(bold, file), "needs", count(len(needs), "service-linked role"))
 	for _, need := range needs {
 		state := "not declared"
 		if need.Declared() {
 			state = "declared"
 		}
-		printLine(w, "  %s (%s, %s)", need.Spec, need.Level, state)
+		printLine(p, "  %s (%s, %s)", need.Spec, need.Level, state)
 		for _, use := range need.Uses {
-			printLine(w, "    %s: %s", use.Resource.ID, use.Why)
+			printLine(p, "    %s", strings.TrimSuffix(use.Resource.Label()+": "+use.Why, ": "))
 		}
 	}
 }
 
-func printNote(w io.Writer, file string, note check.Note) {
-	if note.Resource != "" {
-		note.Message = note.Resource + ": " + note.Message
+func (p printer) summary(c checked) {
+	plans := map[string]bool{} // A plan has a stack for each account.
+	templates := 0
+	for _, stack := range c.Stacks {
+		if stack.Dialect == check.Terraform {
+			plans[stack.Name] = true
+		} else {
+			templates++
+		}
 	}
-	printLine(w, "%s:%d: note: %s", file, note.Line, note.Message)
-}
+	var inputs []string
+	if templates > 0 || len(plans) == 0 {
+		inputs = append(inputs, count(templates, "template"))
+	}
+	if len(plans) > 0 {
+		inputs = append(inputs, count(len(plans), "plan"))
+	}
 
-// label names a resource, by its construct path too if CDK made it.
-func label(stack *check.Stack, id string) string {
-	if id == "" {
-		return "Transform"
+	line, look := count(c.findings(), "finding")+" in "+strings.Join(inputs, " and "), green
+	if len(c.Passed) > 0 {
+		line += ", " + count(len(c.Passed), "file") + " passed over"
 	}
-	if path := stack.Template.Resource(id).Metadata.Get("aws:cdk:path").String(); path != "" {
-		return fmt.Sprintf("%s (%s)", id, path)
+	if len(c.Broken) > 0 {
+		line += ", " + count(len(c.Broken), "input") + " unusable"
 	}
-	return id
+	if c.findings()+len(c.Broken) > 0 {
+		look = red
+	}
+	fmt.Fprintln(p, p.paint(look, line))
 }

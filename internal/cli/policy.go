@@ -2,34 +2,57 @@ package cli
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/ensureslr/ensure-slr/internal/role"
 )
 
+type policyOptions struct{ templates templateFlags }
+
 func policyCommand() *cobra.Command {
-	return &cobra.Command{
-		Use:               "policy SERVICE...",
-		Short:             "Print the least IAM policy that ensures these roles",
-		Example:           "  slr policy ecs spot > policy.json",
+	var o policyOptions
+	cmd := &cobra.Command{
+		Use:   "policy [SERVICE...]",
+		Short: "Print the least IAM policy that ensures these roles",
+		Example: `  slr policy ecs spot > policy.json
+  slr policy --template cdk.out --include-automatic`,
 		ValidArgsFunction: completeServices,
-		RunE: func(cmd *cobra.Command, args []string) error {
-			services, err := principals(args)
-			if err != nil {
-				return err
-			}
-			if len(services) == 0 {
-				return errors.New(`name a service, as in "slr policy ecs"`)
-			}
-			for _, service := range services {
-				if right, ok := role.NearMiss(service); ok {
-					printLine(cmd.ErrOrStderr(), "slr: the catalogue lacks %s: did you mean %s?", service, right)
-				}
-			}
-			// IAM's calls act only on the caller's account, so the wildcards widen nothing.
-			anywhere := role.Account{Partition: "*", ID: "*"}
-			return printJSON(cmd.OutOrStdout(), role.NewPolicy(anywhere.AllowEnsure(services)...))
-		},
+		RunE:              o.run,
 	}
+	o.templates.register(cmd)
+	return cmd
+}
+
+func (o *policyOptions) run(cmd *cobra.Command, args []string) error {
+	services, err := principals(args)
+	if err != nil {
+		return err
+	}
+	if len(services)+len(o.templates.paths) == 0 {
+		return errors.New(`name a service, as in "slr policy ecs", or give --template`)
+	}
+	for _, service := range services {
+		if right, ok := role.NearMiss(service); ok {
+			printLine(cmd.ErrOrStderr(), "slr: the catalogue lacks %s: did you mean %s?", service, right)
+		}
+	}
+
+	needed, err := o.templates.roles(cmd)
+	if err != nil {
+		return err
+	}
+	for _, spec := range needed {
+		if !slices.Contains(services, spec.Service) {
+			services = append(services, spec.Service)
+		}
+	}
+
+	if len(services) == 0 {
+		printLine(cmd.ErrOrStderr(), "No role is required, so this policy only reads.")
+	}
+	// IAM's calls act only on the caller's account, so the wildcards widen nothing.
+	anywhere := role.Account{Partition: "*", ID: "*"}
+	return printJSON(cmd.OutOrStdout(), role.NewPolicy(anywhere.AllowEnsure(services)...))
 }

@@ -2,7 +2,9 @@ package source
 
 import (
 	"encoding/json"
-	"os"
+	"errors"
+	"fmt"
+	"io/fs"
 	"path/filepath"
 	"regexp"
 
@@ -11,7 +13,8 @@ import (
 
 var environmentAccount = regexp.MustCompile(`^aws://(\d{12})/`)
 
-// manifest is what we use of the manifest.json in a CDK cloud assembly.
+// manifest is what we use of the manifest.json in a CDK cloud assembly. A stage
+// has an assembly of its own, in a folder within the app's.
 type manifest struct {
 	Artifacts map[string]struct {
 		Environment  string
@@ -20,43 +23,62 @@ type manifest struct {
 	}
 }
 
-// linkAssemblies adds what CDK says of its templates: their accounts, their
-// order and their nesting.
-func (l *loader) linkAssemblies() {
-	linked := map[string]bool{}
-	for _, stack := range l.stacks {
-		dir := filepath.Dir(absolute(stack.Name))
-		stack.Nested = map[string]*check.Stack{}
-		for _, r := range stack.Template.Resources {
-			if asset := r.Metadata.Get("aws:asset:path").String(); asset != "" {
-				stack.Nested[r.ID] = l.byPath[filepath.Join(dir, asset)]
-			}
+// linkAssemblies adds what CDK says of its templates: their accounts, their order
+// and which are deployed together. It returns the manifests that it cannot read.
+func (l *loader) linkAssemblies() (passed []Passed) {
+	isAssembly := map[string]bool{}
+	for _, f := range l.files {
+		stack, dir := f.template(), filepath.Dir(f.name)
+		if stack == nil || f.name == stdin {
+			continue
 		}
-		if !linked[dir] {
-			linked[dir] = true
-			l.linkManifest(dir)
+		if _, seen := isAssembly[dir]; !seen {
+			name := filepath.Join(dir, "manifest.json")
+			text, err := readSmall(name)
+			if err != nil && !errors.Is(err, fs.ErrNotExist) {
+				passed = append(passed, Passed{name, fmt.Sprintf("If this is CDK's manifest, the order of the stacks is not known, since %v.", err)})
+			}
+			var m manifest
+			isAssembly[dir] = json.Unmarshal(text, &m) == nil && l.linkManifest(dir, m)
+		}
+		if isAssembly[dir] {
+			stack.Dialect = check.Assembly
 		}
 	}
+	return passed
 }
 
-func (l *loader) linkManifest(dir string) {
-	var m manifest
-	if data, err := os.ReadFile(filepath.Join(dir, "manifest.json")); err != nil || json.Unmarshal(data, &m) != nil {
-		return // It is not a cloud assembly.
-	}
-	stackOf := func(id string) *check.Stack {
-		return l.byPath[filepath.Join(dir, m.Artifacts[id].Properties.TemplateFile)]
-	}
+// linkManifest reports whether the manifest names any template.
+func (l *loader) linkManifest(dir string, m manifest) (isAssembly bool) {
+	stacks := map[string]*check.Stack{}
 	for id, artifact := range m.Artifacts {
-		stack := stackOf(id)
+		if name := artifact.Properties.TemplateFile; name != "" {
+			stacks[id], isAssembly = l.find(filepath.Join(dir, name)).template(), true
+		}
+	}
+	for id, stack := range stacks {
 		if stack == nil {
 			continue
 		}
-		if account := environmentAccount.FindStringSubmatch(artifact.Environment); account != nil {
+		deployTogether(stack, realPath(dir))
+		if account := environmentAccount.FindStringSubmatch(m.Artifacts[id].Environment); account != nil {
 			stack.Account = account[1]
 		}
-		for _, dependency := range artifact.Dependencies {
-			stack.After = append(stack.After, stackOf(dependency))
+		for _, dependency := range m.Artifacts[id].Dependencies {
+			if earlier := stacks[dependency]; earlier != nil {
+				stack.After = append(stack.After, earlier)
+			}
+		}
+	}
+	return isAssembly
+}
+
+// deployTogether puts a stack and all that is nested in it into a deployment.
+func deployTogether(stack *check.Stack, deployment string) {
+	if stack != nil && stack.Deployment == "" {
+		stack.Deployment = deployment
+		for _, child := range stack.Nested {
+			deployTogether(child, deployment)
 		}
 	}
 }

@@ -1,128 +1,117 @@
-// Package source finds the templates that a user names, and links them.
 package source
 
 import (
-	"errors"
-	"fmt"
 	"io"
-	"io/fs"
 	"os"
-	"path"
-	"path/filepath"
-	"strings"
+	"runtime"
+	"slices"
 
-	"github.com/ensureslr/ensure-slr/internal/check"
-	"github.com/ensureslr/ensure-slr/internal/template"
+	"golang.org/x/sync/errgroup"
 )
 
-// Broken is an input that could not be checked.
-type Broken struct {
-	File  string `json:"file"`
-	Line  int    `json:"line,omitempty"`
-	Cause string `json:"message"`
+// Load reads files, folders and "-" for standard input, and the nested stacks that
+// they name. It reads each file once.
+func Load(paths []string, standardInput io.Reader, exclude Globs) Inputs {
+	l := &loader{standardInput: standardInput, exclude: exclude, byPath: map[string]*file{}}
+	var folders []folder
+	for _, name := range paths {
+		if exclude.cover(name) {
+			continue
+		}
+		if info, err := os.Stat(name); err == nil && info.IsDir() && name != stdin {
+			folders = append(folders, l.walk(name))
+		} else {
+			l.add(name).named = true
+		}
+	}
+	l.read()
+
+	in := l.inputs(len(l.files))
+	for _, f := range folders {
+		if err := f.lack(); err != nil {
+			in.fail(f.name, err)
+		}
+	}
+	return in
 }
 
-func (b Broken) Error() string {
-	if b.Line == 0 {
-		return b.File + ": " + b.Cause
+// LoadChanged reads the files of a commit, which need not be templates. The other
+// templates under the working folder are their context, since a parent that has not
+// changed may declare a role.
+func LoadChanged(names []string, exclude Globs) Inputs {
+	l := &loader{exclude: exclude, byPath: map[string]*file{}}
+	for _, name := range names {
+		if regular(name) && name != stdin && !exclude.cover(name) {
+			l.add(name)
+		}
 	}
-	return fmt.Sprintf("%s:%d: %s", b.File, b.Line, b.Cause)
+	l.read()
+
+	changed := len(l.files)
+	if slices.ContainsFunc(l.files, func(f *file) bool { return f.template() != nil }) {
+		l.walk(".")
+		l.read()
+	}
+	return l.inputs(changed)
 }
 
 type loader struct {
-	stacks []*check.Stack
-	broken []Broken
-	byPath map[string]*check.Stack // nil for a broken file
+	standardInput io.Reader
+	exclude       Globs
+
+	files  []*file // in the order found
+	byPath map[string]*file
+	done   int // how many of the files have been read
+	nests  []nest
 }
 
-// Load reads files, folders and "-", each file once.
-func Load(paths []string, stdin io.Reader) ([]*check.Stack, []Broken) {
-	l := loader{byPath: map[string]*check.Stack{}}
-	for _, name := range paths {
-		info, err := os.Stat(name)
-		switch {
-		case name == "-":
-			err = l.read(name, stdin)
-		case err == nil && info.IsDir():
-			err = l.folder(name)
-		case err == nil:
-			err = l.file(name)
+// add notes a file to read.
+func (l *loader) add(name string) *file {
+	path := realPath(name)
+	if l.byPath[path] == nil {
+		l.byPath[path] = &file{name: name}
+		l.files = append(l.files, l.byPath[path])
+	}
+	return l.byPath[path]
+}
+
+// find returns a file that has been added, or nil.
+func (l *loader) find(name string) *file { return l.byPath[realPath(name)] }
+
+// read reads the new files on all cores, then the stacks nested in them, and so on.
+func (l *loader) read() {
+	for l.done < len(l.files) {
+		batch := l.files[l.done:]
+		l.done = len(l.files)
+
+		var readers errgroup.Group
+		readers.SetLimit(runtime.GOMAXPROCS(0))
+		for _, f := range batch {
+			readers.Go(func() error {
+				f.open(l.standardInput)
+				return nil
+			})
 		}
-		l.fail(name, err)
-	}
-	l.linkAssemblies()
-	return l.stacks, l.broken
-}
+		_ = readers.Wait() // Each file keeps its own error.
 
-// folder reads every template under dir, and passes over other files.
-func (l *loader) folder(dir string) error {
-	files, found := os.DirFS(dir), false
-	err := fs.WalkDir(files, ".", func(relative string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.IsDir() && relative != "." && foreign(path.Base(relative)) {
-			return fs.SkipDir
+		for _, f := range batch {
+			l.addChildren(f)
 		}
-		name := filepath.Join(dir, relative)
-		if err == nil {
-			if info, err := fs.Stat(files, relative); err != nil || !info.Mode().IsRegular() {
-				return nil //nolint:nilerr // A dangling link is no more a template than a socket is.
-			}
-			err = l.file(name)
+	}
+}
+
+// inputs links the files. Those after the first n are only context.
+func (l *loader) inputs(n int) Inputs {
+	l.passOverServerless()
+	l.linkChildren()
+	in := Inputs{Passed: l.linkAssemblies()}
+	for _, f := range l.files[:n] {
+		in.add(f)
+	}
+	for _, f := range l.files[n:] {
+		if stack := f.template(); stack != nil {
+			in.Context = append(in.Context, stack)
 		}
-		if !errors.Is(err, template.ErrNotTemplate) {
-			found = true
-			l.fail(name, err)
-		}
-		return nil
-	})
-	if err == nil && !found {
-		return errors.New(`no template in this folder: for a CDK app, run "cdk synth" and give cdk.out`)
 	}
-	return err
-}
-
-// foreign reports whether a folder holds other people's files, or copies.
-func foreign(name string) bool {
-	return name == "node_modules" || name == "vendor" || strings.HasPrefix(name, ".") || strings.HasPrefix(name, "asset.")
-}
-
-func (l *loader) file(name string) error {
-	if _, seen := l.byPath[absolute(name)]; seen {
-		return nil
-	}
-	f, err := os.Open(name)
-	if err != nil {
-		return err
-	}
-	defer f.Close()
-	return l.read(name, f)
-}
-
-func (l *loader) read(name string, r io.Reader) error {
-	t, err := template.Read(r)
-	if err != nil {
-		return err
-	}
-	stack := &check.Stack{Name: name, Template: t}
-	l.stacks, l.byPath[absolute(name)] = append(l.stacks, stack), stack
-	return nil
-}
-
-func (l *loader) fail(name string, err error) {
-	if err == nil {
-		return
-	}
-	broken := Broken{File: name, Cause: err.Error()}
-	if e, ok := errors.AsType[*template.Error](err); ok {
-		broken.Line, broken.Cause = e.Line, e.Cause
-	} else if e, ok := errors.AsType[*fs.PathError](err); ok {
-		broken.Cause = e.Err.Error()
-	}
-	l.broken, l.byPath[absolute(name)] = append(l.broken, broken), nil
-}
-
-func absolute(name string) string {
-	if abs, err := filepath.Abs(name); err == nil {
-		return abs
-	}
-	return name
+	return in
 }
