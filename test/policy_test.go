@@ -74,9 +74,9 @@ func TestEveryProviderHasTheSamePolicy(t *testing.T) {
 			expect.NoError(t, bed.Stack("app").Deploy(source, nil))
 			expect.Same(t, "powers", powers(bed.IAM, bed.Stack("app")), want...)
 		})
-		for path := range providers {
+		for _, path := range testbed.ProviderTemplates() {
 			virtual(t, fmt.Sprint(path, ", deletion ", deletion), func(t *testing.T, bed *testbed.Virtual) {
-				stack, err := deployProvider(t, bed.Bed, path, parameters{"AllowedServices": ecs + "," + scaling, "AllowDeletion": fmt.Sprint(deletion)})
+				stack, err := bed.DeployProvider(t, path, parameters{"AllowedServices": ecs + "," + scaling, "AllowDeletion": fmt.Sprint(deletion)})
 				expect.NoError(t, err)
 				expect.Same(t, "powers", powers(bed.IAM, stack), want...)
 			})

@@ -27,12 +27,17 @@ func OnLoopback(account *fakeiam.Account, region string, command ...string) *Bed
 	b := &Bed{Cloud: fakecfn.New(account, region)}
 	server := httptest.NewServer(b.handler())
 	b.URL, b.Close = server.URL, server.Close
+	b.Runs(command...)
+	return b
+}
+
+// Runs makes command the program of every function.
+func (b *Bed) Runs(command ...string) {
 	b.Invoke = func(fn fakecfn.Function, event []byte) ([]byte, error) {
 		response, log, err := b.Process(fn, command...).Invoke(event)
 		_, _ = b.Write([]byte(log))
 		return response, err
 	}
-	return b
 }
 
 // Process describes fn's process in this account.

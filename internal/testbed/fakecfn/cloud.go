@@ -39,6 +39,8 @@ type Cloud struct {
 	Fault func() wire.Fault
 	// Observe sees every request once the function has ended.
 	Observe func(Exchange)
+	// Templates holds the templates of nested stacks, by URL. Any other nested stack stays empty.
+	Templates map[string][]byte
 	// Pace is how long each resource takes to create or update.
 	Pace time.Duration
 	// Refuse holds why a resource cannot be created or updated, by logical ID.

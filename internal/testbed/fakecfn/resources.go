@@ -60,6 +60,8 @@ func (s *Stack) put(r, old *Resource) error {
 	switch r.Type {
 	case typeRole:
 		r.Attributes["Arn"] = s.cloud.IAM.ARN(cmp.Or(text(r.Properties["Path"]), "/"), r.PhysicalID)
+	case typeStack:
+		return s.cloud.putNested(r)
 	case typeBucket:
 		s.cloud.putBucket(r)
 	case typeFunction:
@@ -89,6 +91,23 @@ func (c *Cloud) putFunction(r *Resource) error {
 	return nil
 }
 
+func (c *Cloud) putNested(r *Resource) error {
+	source, known := c.Templates[text(r.Properties["TemplateURL"])]
+	if !known {
+		return nil
+	}
+	parameters := map[string]string{}
+	for name, value := range object(r.Properties["Parameters"]) {
+		parameters[name] = text(value)
+	}
+	child := c.Stack(r.PhysicalID)
+	err := child.Deploy(source, parameters)
+	for name, value := range child.Outputs {
+		r.Attributes["Outputs."+name] = value
+	}
+	return err
+}
+
 func (s *Stack) putNative(r *Resource) error {
 	if r.PhysicalID != "" {
 		return nil
@@ -110,6 +129,8 @@ func (s *Stack) remove(r *Resource) error {
 		return s.custom("Delete", r, nil)
 	case r.Type == typeNative:
 		s.cloud.IAM.Remove(r.PhysicalID)
+	case r.Type == typeStack:
+		return s.cloud.Stack(r.PhysicalID).Delete()
 	default:
 		s.deletePolicies(r)
 		s.cloud.mu.Lock()

@@ -1,4 +1,4 @@
-package test
+package deploy
 
 import (
 	"testing"
@@ -9,11 +9,11 @@ import (
 
 // The templates are the ones that the guide shows.
 func TestMigrationFromTheNativeResource(t *testing.T) {
-	steps := codeBlocks(t, "docs/migration.md", "yaml")
+	steps := testbed.CodeBlocks(t, "docs/migration.md", "yaml")
 	native, retained, swapped := []byte(steps[0]), []byte(steps[1]), []byte(steps[2])
 
 	virtual(t, "retain, deploy, swap", func(t *testing.T, bed *testbed.Virtual) {
-		withProvider(t, bed.Bed, "template.yaml", nil)
+		bed.WithProvider(t, "template.yaml", nil)
 		stack := bed.Stack("app")
 		expect.NoError(t, stack.Deploy(native, nil))
 		expect.Error(t, bed.Stack("second").Deploy(native, nil), "has been taken")
@@ -28,7 +28,7 @@ func TestMigrationFromTheNativeResource(t *testing.T) {
 		expect.NoError(t, bed.Stack("second").Deploy(swapped, nil))
 	})
 	virtual(t, "a swap alone loses the role", func(t *testing.T, bed *testbed.Virtual) {
-		withProvider(t, bed.Bed, "template.yaml", nil)
+		bed.WithProvider(t, "template.yaml", nil)
 		expect.NoError(t, bed.Stack("app").Deploy(native, nil))
 		expect.NoError(t, bed.Stack("app").Deploy(swapped, nil))
 		expect.Same(t, "roles", bed.IAM.Names())
