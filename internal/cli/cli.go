@@ -57,6 +57,7 @@ Exit status: 0 fine, 1 a failure or a finding, 2 unusable arguments or input.`,
 		checkCommand(),
 		ensureCommand(),
 		explainCommand(),
+		installCommand(),
 		listCommand(),
 		policyCommand(),
 	)

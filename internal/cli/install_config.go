@@ -1,0 +1,40 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/config"
+	"github.com/aws/aws-sdk-go-v2/credentials/stscreds"
+)
+
+// loadConfig signs in with the SDK's usual credentials. The region is the one
+// given, or else the profile's, or else fallback.
+func loadConfig(ctx context.Context, profile, region, fallback string, stderr io.Writer) (aws.Config, error) {
+	cfg, err := config.LoadDefaultConfig(ctx,
+		config.WithSharedConfigProfile(profile),
+		config.WithRegion(region),
+		config.WithDefaultRegion(fallback),
+		config.WithAssumeRoleCredentialOptions(func(o *stscreds.AssumeRoleOptions) {
+			o.TokenProvider = func() (code string, err error) {
+				fmt.Fprint(stderr, "MFA code: ")
+				_, err = fmt.Scanln(&code)
+				return code, err
+			}
+		}))
+	if err != nil {
+		return cfg, fmt.Errorf("check --profile and your AWS configuration: %w", err)
+	}
+	if cfg.Region == "" {
+		return cfg, errors.New("no region is set: give --region, or set AWS_REGION or the profile's region")
+	}
+	// Asking now keeps a sign-in out of the first call's timeout and retries.
+	if _, err := cfg.Credentials.Retrieve(ctx); err != nil {
+		return cfg, exitError{exitFailure,
+			`no AWS credentials: give --profile, set AWS_PROFILE or AWS_ACCESS_KEY_ID, or run "aws sso login" (` + err.Error() + ")"}
+	}
+	return cfg, nil
+}
