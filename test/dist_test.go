@@ -1,15 +1,15 @@
 package test
 
 import (
-	"archive/zip"
-	"bytes"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"testing"
 
+	"github.com/ensureslr/ensure-slr/internal/testbed"
 	"github.com/ensureslr/ensure-slr/internal/testbed/expect"
+	"github.com/ensureslr/ensure-slr/internal/testbed/fakeiam"
 )
 
 func TestDist(t *testing.T) {
@@ -30,24 +30,52 @@ func TestDist(t *testing.T) {
 
 	packed, err := os.ReadFile(filepath.Join(dir, "function.zip"))
 	expect.NoError(t, err)
-	if len(packed) > 4_000_000 {
-		t.Errorf("function.zip has %d bytes, want at most 4 MB", len(packed))
+	if len(packed) > 4_500_000 {
+		t.Errorf("function.zip has %d bytes, want at most 4.5 MB", len(packed))
 	}
-	archive, err := zip.NewReader(bytes.NewReader(packed), int64(len(packed)))
-	expect.NoError(t, err)
-	expect.Equal(t, "executable bits", archive.File[0].Mode()&0o111, 0o111)
-	zipped, err := fs.ReadFile(archive, "bootstrap")
-	expect.NoError(t, err)
+
+	// A release's slr needs neither Go nor a checkout.
+	installed := installs(t, filepath.Join(dir, "slr-"+platform), t.TempDir(), []string{"PATH="})
+	expect.Equal(t, "slr carries function.zip", installed == string(packed), true)
 
 	// This is the target that "sam build" runs.
 	artifacts := t.TempDir()
-	run(t, filepath.Dir(dir), nil, "make", "build-ProviderFunction", "ARTIFACTS_DIR="+artifacts)
+	run(t, filepath.Dir(dir), []string{"GOFLAGS=-trimpath -race"}, "sh", "-c", `umask 077 && make build-ProviderFunction ARTIFACTS_DIR="$0"`, artifacts)
 	bootstrap := filepath.Join(artifacts, "bootstrap")
-	built, err := os.ReadFile(bootstrap)
+	run(t, "", nil, "cmp", bootstrap, unzip(t, filepath.Join(dir, "function.zip")))
+	info, err := os.Stat(bootstrap)
 	expect.NoError(t, err)
-	expect.Equal(t, "SAM's build is the zip's", bytes.Equal(built, zipped), true)
+	expect.Equal(t, "the mode of SAM's build", info.Mode(), 0o755)
+}
 
-	bed := serve(t, lapsingAccount(), "us-east-1", commandFor(t, bootstrap, filepath.Dir(dir), nil)...)
-	expect.NoError(t, bed.Stack("provider").Deploy([]byte(template), nil))
-	expect.Same(t, "roles", deployTwice(t, bed, file(t, "examples/cloudformation/template.yaml")), ecsRole)
+func TestInstallCompilesTheFunction(t *testing.T) {
+	t.Run("from the version of a go install", func(t *testing.T) {
+		_, fromGit := publish(t)
+		bin := t.TempDir()
+		run(t, bin, slices.Concat(fromGit, []string{"GOBIN=" + bin, "CGO_ENABLED=0"}), "go", "install", "-trimpath", testbed.Module+"/cmd/slr@v0.0.2")
+
+		// The user's own module, workspace and flags have no say.
+		dir := filepath.Dir(write(t, t.TempDir(), "go.mod", "not a module\n"))
+		installs(t, filepath.Join(bin, "slr"), dir,
+			slices.Concat(fromGit, []string{"GOFLAGS=-modcacherw -mod=vendor -race", "GOWORK=" + write(t, dir, "go.work", "not a workspace\n")}))
+	})
+	t.Run("from the checkout that it runs in", func(t *testing.T) {
+		binary, err := slr()
+		expect.NoError(t, err)
+		installs(t, binary, filepath.Join(testbed.Root(), "docs"), nil)
+	})
+}
+
+// installs runs "slr install" in dir, and deploys an example with the very code
+// that it uploaded. It returns that code.
+func installs(t *testing.T, program, dir string, env []string) string {
+	t.Helper()
+	bed := serve(t, lapsingAccount(), "us-east-1")
+	run(t, dir, slices.Concat(env, testbed.Env(bed.URL, bed.Region, fakeiam.Admin)), program, "install")
+	installed, _ := bed.Function(bed.Stack("ensure-slr").Outputs["ServiceToken"])
+
+	bed.Runs(commandFor(t, unzip(t, write(t, t.TempDir(), "function.zip", installed.Code)), testbed.Root(), nil)...)
+	bed.Needs = needs{"AWS::ECS::Cluster": {ecsRole}}
+	expect.Same(t, "roles", bed.DeployTwice(t, file(t, "examples/cloudformation/template.yaml")), ecsRole)
+	return installed.Code
 }

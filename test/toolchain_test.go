@@ -66,12 +66,18 @@ func synthApp(t *testing.T, app, dir string, env []string) (assembly, bootstrap 
 	if err != nil || len(assets) != 1 {
 		t.Fatalf("the functions are %q (%v), want one", assets, err)
 	}
-	archive, err := zip.OpenReader(assets[0])
+	return assembly, unzip(t, assets[0])
+}
+
+// unzip unpacks a function's zip beside it, and returns the path of the program.
+func unzip(t *testing.T, path string) string {
+	t.Helper()
+	archive, err := zip.OpenReader(path)
 	expect.NoError(t, err)
 	defer archive.Close()
-	unpacked := strings.TrimSuffix(assets[0], ".zip")
+	unpacked := strings.TrimSuffix(path, ".zip")
 	expect.NoError(t, os.CopyFS(unpacked, archive))
-	return assembly, filepath.Join(unpacked, "bootstrap")
+	return filepath.Join(unpacked, "bootstrap")
 }
 
 // commandFor returns how to run an arm64 function here. Without qemu it falls

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -26,11 +27,17 @@ type Program struct {
 	Env []string
 	// Flags are further flags for "go build".
 	Flags []string
+	// LinkFlags are further flags for the linker.
+	LinkFlags string
 }
 
-// Compile writes the program to the absolute path out, where anyone may run it.
+// Compile writes the program to the file out, where anyone may run it.
 // The same source and Go version give the same bytes in any folder.
 func (p Program) Compile(ctx context.Context, out string) error {
+	out, err := filepath.Abs(out)
+	if err != nil {
+		return err
+	}
 	// Only the go command knows the flags that "go env -w" saved.
 	userFlags, err := p.Go(ctx, "env", "GOFLAGS")
 	if err != nil {
@@ -42,7 +49,7 @@ func (p Program) Compile(ctx context.Context, out string) error {
 		"GOFLAGS=" + strings.Join(flags, " "), "CGO_ENABLED=0",
 		"GOOS=" + p.OS, "GOARCH=" + p.Arch, "GOARM64=v8.0", "GOAMD64=v1",
 	})
-	build := []string{"build", "-buildvcs=false", "-tags=lambda.norpc", "-ldflags=-s -w", "-o", out}
+	build := []string{"build", "-buildvcs=false", "-tags=lambda.norpc", "-ldflags=-s -w " + p.LinkFlags, "-o", out}
 	if _, err := p.Go(ctx, slices.Concat(build, p.Flags, []string{Module + "/" + p.Package})...); err != nil {
 		return err
 	}
