@@ -39,6 +39,7 @@ func (v *vote[T]) cast(choice T, weight int) {
 // habits are the parts of a style that vary within a file.
 type habits struct {
 	source
+	isJSON                 bool // then there is no choice of quotes or tags
 	dash, pad, quote       vote[string]
 	shortTags, inlineLists vote[bool]
 }
@@ -65,13 +66,12 @@ func (s source) survey(root *template.Node) style {
 		break
 	}
 
-	isJSON := s.isJSON()
-	h := habits{source: s}
-	h.dash.winner, h.shortTags.winner, h.inlineLists.winner = found.indent, true, !isJSON
+	h := habits{source: s, isJSON: s.isJSON()}
+	h.dash.winner, h.shortTags.winner, h.inlineLists.winner = found.indent, true, !h.isJSON
 	h.observe(template.Field{Value: root})
 	found.dash, found.pad, found.quote = h.dash.winner, h.pad.winner, h.quote.winner
-	found.shortTags, found.inlineLists = h.shortTags.winner && !isJSON, h.inlineLists.winner
-	if isJSON {
+	found.shortTags, found.inlineLists = h.shortTags.winner && !h.isJSON, h.inlineLists.winner
+	if h.isJSON {
 		found.keyQuote, found.typeQuote, found.quote = `"`, `"`, `"`
 	}
 	return found
@@ -80,10 +80,11 @@ func (s source) survey(root *template.Node) style {
 func (h *habits) observe(f template.Field) {
 	n := f.Value
 	switch {
-	case n.Kind == template.Scalar && !n.Bare && f.Key != "Type" && h.at(n.Offset) != '!':
-		h.quote.cast(h.quoteAt(n.Offset), 1)
 	case n.Kind == template.List && len(n.Items) > 0 && f.Key != "" && !isFunction(f.Key):
 		h.observeList(f)
+	case h.isJSON:
+	case n.Kind == template.Scalar && !n.Bare && f.Key != "Type" && h.at(n.Offset) != '!':
+		h.quote.cast(h.quoteAt(n.Offset), 1)
 	case len(n.Fields) == 1 && isFunction(n.Fields[0].Key):
 		h.shortTags.cast(h.at(n.Offset) == '!', 1)
 	}

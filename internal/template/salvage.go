@@ -15,17 +15,22 @@ func Salvage(text []byte) (t *Template, written *Node) {
 		root = written // Its loops are then hidden, as another macro's work is.
 	}
 
-	// A stand-in keeps the logical ID in use, and needs nothing.
+	if t, err = New(root); err != nil {
+		t, _ = New(withStandIns(root)) // Only a resource without a Type is refused.
+	}
+	return t, written
+}
+
+// withStandIns replaces each resource that has no Type by one that needs nothing
+// and keeps its logical ID in use.
+func withStandIns(root *Node) *Node {
 	standIn := MappingOf(Field{Key: "Type", Value: Text(Unknown)})
-	resources := slices.Clone(root.Get("Resources").Entries())
+	resources := slices.Clone(root.Get("Resources").Fields)
 	for i, f := range resources {
 		if f.Value.Get("Type") == nil {
 			resources[i].Value = standIn
 		}
 	}
 	section := Field{Key: "Resources", Value: MappingOf(resources...)}
-	if t, err = New(MappingOf(slices.Insert(slices.Clone(root.Fields), 0, section)...)); err != nil {
-		return nil, nil
-	}
-	return t, written
+	return MappingOf(append([]Field{section}, root.Fields...)...)
 }
