@@ -1,7 +1,6 @@
 package edit
 
 import (
-	"bytes"
 	"regexp"
 	"strings"
 	"testing"
@@ -50,9 +49,11 @@ var waitCases = map[string]string{
 	"a lone block scalar":   a + "    DependsOn:«\n      -» >-\n        B\n«      - R\n»",
 	"a block list":          a + "    DependsOn:\n      - B\n  # about C\n\n      - \"C\" # why\n«      - \"R\"\n»\n    # next\n    Metadata: {}\n",
 	"an indentless list":    a + "    DependsOn:\n    - B\n«    - R\n»    -x: 1\n",
-	"a flow list":           a + "    DependsOn: [ é, 'it''s ]', \"\\\"]\"«, \"R\"» ] # ]\n",
+	"a flow list":           a + "    DependsOn: [ é, 'it''s ]', \"\\\"]\"«, R» ] # ]\n",
 	"a flow list on lines":  a + "    DependsOn: [\n      B, # ]\n      C«,» # why\n«      R\n»    ]\n",
 	"a trailing comma":      a + "    DependsOn: [\n      B, # why\n«      R,\n»    ]\n",
+	"quotes by habit":       a + "«    DependsOn: ['R']\n»    Metadata: {a: 'x', b: '1', c: 'x', d: x}\n",
+	"quotes by need":        a + "«    DependsOn: [R]\n»    Metadata: {a: 'true', b: '1'}\n",
 	"an empty list":         a + "    DependsOn: [«R»]\n",
 	"null":                  a + "    DependsOn: ‹null›«[R]» # none\n",
 	"nothing":               a + "    DependsOn:« [R]»\n    Metadata: {}\n",
@@ -207,31 +208,4 @@ func TestInstructionsAreInTheFilesLanguage(t *testing.T) {
 	expect.Same(t, "JSON", Instructions([]byte(`{"Resources": {}}`), edits[:2]),
 		`Add to Resources: "R": {"Type": "Custom::R", "Properties": {"Token": {"Fn::ImportValue": "t"}, "Timeout": 7, "Names": ["ecs"]}}`,
 		`Add to the DependsOn of A: "R"`)
-}
-
-// FuzzFile edits every resource, so that it reaches layouts that no plan would.
-func FuzzFile(f *testing.F) {
-	for _, cases := range []map[string]string{waitCases, declareCases, extendCases} {
-		for _, marked := range cases {
-			before, _ := sides(marked)
-			f.Add([]byte(before))
-		}
-	}
-	f.Fuzz(func(t *testing.T, content []byte) {
-		before, err := template.Read(bytes.NewReader(content))
-		if err != nil || before.Resource("R") != nil {
-			return
-		}
-		edits := []template.Edit{declares}
-		for _, r := range before.Resources {
-			edits = append(edits, template.Edit{Path: []string{"Resources", r.ID, "DependsOn"}, Items: waits.Items})
-		}
-		edited, err := File(content, edits)
-		if err != nil {
-			return
-		}
-		after, err := template.Read(bytes.NewReader(edited))
-		expect.NoError(t, err)
-		expect.Equal(t, "the result is the tree that was meant", after.Equal(before.Apply(edits)), true)
-	})
 }

@@ -48,7 +48,7 @@ func (e *editor) addField(parent, f template.Field) {
 func (e *editor) extend(mapping *template.Node, f template.Field, items []*template.Node) {
 	value, inFlow := f.Value, e.isFlow(mapping.Offset)
 	s := e.style
-	if old := value.Elements(); len(old) > 0 && old[len(old)-1].Kind == template.Scalar {
+	if old := value.Elements(); len(old) > 0 && isWord(old[len(old)-1].Text) {
 		s.quote = e.quoteAt(old[len(old)-1].Offset)
 	}
 

@@ -106,15 +106,20 @@ func (s style) under(key string) style {
 
 func (s style) key(key string) string { return quoted(key, s.keyQuote) }
 
-// quoted writes text with the author's quotes or, if it needs them, JSON's.
+// quoted writes text with the author's quotes or, if it needs some, JSON's.
 func quoted(text, quote string) string {
-	const letters = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
-	// CloudFormation reads YAML 1.1, in which these words are not text.
-	reserved := []string{"y", "n", "yes", "no", "on", "off", "true", "false", "null"}
-	if strings.IndexAny(text, letters) == 0 && strings.Trim(text, letters+"0123456789_.:/-") == "" &&
-		!strings.HasSuffix(text, ":") && !slices.Contains(reserved, strings.ToLower(text)) {
+	if isWord(text) {
 		return quote + text + quote
 	}
 	encoded, _ := template.Text(text).MarshalJSON() // It never fails.
 	return string(encoded)
+}
+
+// isWord reports whether text means the same in any quotes, and in none.
+func isWord(text string) bool {
+	const letters = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
+	// CloudFormation reads YAML 1.1, in which these are not text.
+	reserved := []string{"y", "n", "yes", "no", "on", "off", "true", "false", "null"}
+	return strings.IndexAny(text, letters) == 0 && strings.Trim(text, letters+"0123456789_.:/-") == "" &&
+		!strings.HasSuffix(text, ":") && !slices.Contains(reserved, strings.ToLower(text))
 }

@@ -83,7 +83,7 @@ func (h *habits) observe(f template.Field) {
 	case n.Kind == template.List && len(n.Items) > 0 && f.Key != "" && !isFunction(f.Key):
 		h.observeList(f)
 	case h.isJSON:
-	case n.Kind == template.Scalar && !n.Bare && f.Key != "Type" && h.at(n.Offset) != '!':
+	case isWord(n.Text) && f.Key != "Type" && h.at(n.Offset) != '!':
 		h.quote.cast(h.quoteAt(n.Offset), 1)
 	case len(n.Fields) == 1 && isFunction(n.Fields[0].Key):
 		h.shortTags.cast(h.at(n.Offset) == '!', 1)

@@ -1,0 +1,124 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"regexp"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"github.com/ensureslr/ensure-slr/internal/check"
+	"github.com/ensureslr/ensure-slr/internal/plan"
+	"github.com/ensureslr/ensure-slr/internal/role"
+)
+
+// fixReport says what "slr fix" did. It gives no line numbers, since the edits
+// move the lines.
+type fixReport struct {
+	printer
+	files      int  // that were changed
+	declares   bool // a changed file has a new custom resource
+	unfinished map[*check.Stack]bool
+}
+
+func (r *fixReport) say(stack *check.Stack, look style, heading, message string) {
+	fmt.Fprintln(r, r.paint(bold, place(stack, 0)), r.paint(look, heading+":"), plain(message))
+}
+
+func (r *fixReport) fail(stack *check.Stack, heading, message string) {
+	if r.unfinished == nil {
+		r.unfinished = map[*check.Stack]bool{}
+	}
+	r.unfinished[stack] = true
+	r.say(stack, red, heading, message)
+}
+
+func (r *fixReport) changed(stack *check.Stack, p plan.Plan, diff bool) {
+	r.files++
+	for _, d := range p.Declare {
+		r.declares = r.declares || !d.Extends
+		if !diff {
+			r.say(stack, green, "fixed", fmt.Sprintf("%s now ensures %s.", d.ID, ensured(d)))
+		}
+	}
+	if diff {
+		return
+	}
+	for _, w := range p.Waits {
+		r.say(stack, green, "fixed", fmt.Sprintf("%s now waits for %s.", w.Resource, w.For))
+	}
+}
+
+// ensured lists a declaration's roles.
+func ensured(d plan.Declaration) string {
+	if len(d.Services) == 0 {
+		return d.Role.String()
+	}
+	names := make([]string, len(d.Services))
+	for i, principal := range d.Services {
+		if names[i] = principal.Service; principal.Condition != "" {
+			names[i] += " (if " + principal.Condition + ")"
+		}
+	}
+	return strings.Join(names, ", ")
+}
+
+func (r *fixReport) leftAlone(stack *check.Stack, cause error, instructions []string) {
+	r.fail(stack, "left alone", fmt.Sprintf("%v. Make these edits by hand:", cause))
+	for _, instruction := range instructions {
+		printLine(r, "  %s", instruction)
+	}
+}
+
+func (r *fixReport) generated(stack *check.Stack, p plan.Plan, advice string) {
+	r.fail(stack, "left alone", advice)
+	for _, d := range p.Declare {
+		printLine(r, "  It needs %s.", ensured(d))
+	}
+	for _, w := range p.Waits {
+		printLine(r, "  %s", about(stack, w.Resource, "This must wait for its roles."))
+	}
+}
+
+// remaining names what no edit settles.
+func (r *fixReport) remaining(stack *check.Stack, p plan.Plan) {
+	for _, b := range p.Blocked {
+		r.fail(stack, "not fixed", about(stack, b.Resource, b.Reason+" "+b.Remedy))
+	}
+	for _, doubt := range p.Doubts {
+		r.say(stack, yellow, "note", about(stack, doubt.Resource, doubt.Message))
+	}
+	if _, named := check.LineOptions(stack.Template); named && generatorAdvice(stack) == "" {
+		r.say(stack, yellow, "note", "The macro adds this template's roles. To write them into the file, first remove "+role.MacroName+" from Transform.")
+	}
+}
+
+func (r *fixReport) summary(templates int, diff bool) {
+	if templates == 0 {
+		return
+	}
+	verb := "Changed"
+	if diff {
+		verb = "Would change"
+	}
+	line := fmt.Sprintf("%s %d of %s.", verb, r.files, count(templates, "template"))
+	if len(r.unfinished) > 0 {
+		line += fmt.Sprintf(" You must finish %d by hand.", len(r.unfinished))
+	}
+	if r.declares {
+		line += ` The new resources need the provider: run "slr install" once in each account and region.`
+	}
+	printLine(r, "%s", line)
+}
+
+// diffText matches all of a diff but the tabs, line ends and byte order mark
+// that patch must see.
+var diffText = regexp.MustCompile(`(?:[^\t\r\n\x{FEFF}]|\r+[^\r\n])+`)
+
+// printDiff writes a unified diff, whose text is [plain].
+func printDiff(w io.Writer, name, before, after string) error {
+	diff := udiff.Unified(plain(name), plain(name), before, after)
+	_, err := io.WriteString(w, diffText.ReplaceAllStringFunc(diff, plain))
+	return err
+}

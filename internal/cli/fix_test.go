@@ -1,0 +1,161 @@
+package cli_test
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/ensureslr/ensure-slr/internal/testbed"
+	"github.com/ensureslr/ensure-slr/internal/testbed/expect"
+)
+
+const fixedCluster = `Resources:
+  ServiceLinkedRoles:
+    Type: Custom::ServiceLinkedRoles
+    Properties:
+      ServiceToken: !ImportValue ensure-slr-service-token
+      ServiceTimeout: 320
+      AWSServiceNames: [ecs.amazonaws.com]
+  Cluster:
+    Type: AWS::ECS::Cluster
+    DependsOn: [ServiceLinkedRoles]
+`
+
+func TestFixWritesThePlanOnce(t *testing.T) {
+	for name, tc := range map[string]struct{ source, has string }{
+		"a new list": {bareCluster, fixedCluster},
+		"a DependsOn that is there": {`{"Resources": {
+  "Logs": {"Type": "AWS::Logs::LogGroup"},
+  "Cluster": {"Type": "AWS::ECS::Cluster", "DependsOn": "Logs"},
+  "Service": {"Type": "AWS::ECS::Service", "Properties": {"Cluster": {"Ref": "Cluster"}}}
+}}`, `"DependsOn": ["Logs", "ServiceLinkedRoles"]},
+  "Service": {"Type": "AWS::ECS::Service", "Properties": {`},
+		"a list that is there": {bareCluster + `  Roles:
+    Type: Custom::ServiceLinkedRoles
+    Properties: {ServiceToken: !Ref Token, AWSServiceNames: [spot.amazonaws.com]}
+`, `    DependsOn: [Roles]
+  Roles:
+    Type: Custom::ServiceLinkedRoles
+    Properties: {ServiceToken: !Ref Token, AWSServiceNames: [spot.amazonaws.com, ecs.amazonaws.com]}
+`},
+		"a condition": {"Conditions: {Web: !Equals [!Ref Kind, web]}\n" + bareCluster + "    Condition: Web\n",
+			"AWSServiceNames:\n        - !If [Web, ecs.amazonaws.com, !Ref AWS::NoValue]\n"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			path := write(t, t.TempDir(), "app.template", tc.source)
+			expect.Contains(t, slr(t, 0, "fix", path).out, "now ensures "+ecs, "Cluster now waits for", "Changed 1 of 1 template.")
+			fixed := read(t, path)
+			expect.Contains(t, fixed, tc.has)
+			slr(t, 0, "check", path)
+
+			expect.Equal(t, "a second run", slr(t, 0, "fix", path).out, "Changed 0 of 1 template.\n")
+			expect.Equal(t, "the file after it", read(t, path), fixed)
+		})
+	}
+}
+
+func TestFixLeavesAlone(t *testing.T) {
+	const manifest = `{"artifacts": {"A": {"properties": {"templateFile": "A.template.json"}}}}`
+	for name, tc := range map[string]struct {
+		file, source string
+		flags        []string
+		status       int
+		says         []string
+	}{
+		"an alias": {"a.yaml", "Resources:\n  A: &a {Type: AWS::ECS::Cluster}\n  B: *a\n", nil, 1,
+			[]string{"left alone: A uses a YAML anchor", "Add to Resources: ServiceLinkedRoles: {Type:", "Add to the DependsOn of B: ServiceLinkedRoles"}},
+		"a loop": {"a.json", `{"Resources": {"Fn::ForEach::L": ["X", ["A"], {"C${X}": {"Type": "AWS::ECS::Cluster"}}]}}`, nil, 1,
+			[]string{"CA comes from an Fn::ForEach", `Add to the DependsOn of CA: "ServiceLinkedRoles"`}},
+		"cdk.out": {"cdk.out/A.template.json", `{"Resources": {"C1A2": {"Type": "AWS::ECS::Cluster", "Metadata": {"aws:cdk:path": "A/Web/Resource"}}}}`, nil, 1,
+			[]string{`addTransform("EnsureServiceLinkedRoles")`, "It needs " + ecs, "A/Web/Resource"}},
+		"a packaged project": {".serverless/cloudformation-template-update-stack.json", bareCluster, nil, 1, []string{"In serverless.yml"}},
+		"a native role that may not exist": {"a.yaml", bareCluster + "  Slr: {Type: AWS::IAM::ServiceLinkedRole, Condition: Create, Properties: {AWSServiceName: " + ecs + "}}\n", nil, 1,
+			[]string{"not fixed: Cluster:", "Slr", "You must finish 1 by hand."}},
+		"the macro's line":  {"a.yaml", "Transform: EnsureServiceLinkedRoles\n" + bareCluster, nil, 0, []string{"The macro adds"}},
+		"a provided role":   {"a.yaml", bareCluster, []string{"--provided", "ecs"}, 0, []string{"Changed 0 of 1"}},
+		"an excluded file":  {"a.yaml", bareCluster, []string{"--exclude", "a.*"}, 0, nil},
+		"a broken template": {"a.yaml", bareCluster + "   Oops: 1\n", nil, 2, []string{"a.yaml:4:"}},
+		"a Terraform plan": {"plan.json", `{"format_version": "1.2", "terraform_version": "1.11.5", "planned_values": {}, "resource_changes": [
+			{"address": "aws_ecs_cluster.a", "mode": "managed", "type": "aws_ecs_cluster", "change": {"actions": ["create"], "after": {}}}]}`, nil, 2,
+			[]string{"slr ensure --template"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			dir := t.TempDir()
+			write(t, dir, "cdk.out/manifest.json", manifest)
+			path := write(t, dir, tc.file, tc.source)
+			p := slr(t, tc.status, append([]string{"fix", path}, tc.flags...)...)
+			expect.Contains(t, p.out+p.err, tc.says...)
+			expect.Equal(t, "the file", read(t, path), tc.source)
+		})
+	}
+}
+
+func TestFixIncludesAutomaticRolesOnRequest(t *testing.T) {
+	const cache = "Resources: {Cache: {Type: AWS::ElastiCache::CacheCluster}}"
+	expect.Equal(t, "by default", piped(t, 0, cache, "fix", "-").out, cache)
+	expect.Contains(t, piped(t, 0, cache, "fix", "-", "--include-automatic").out, "elasticache.amazonaws.com")
+}
+
+func TestFixKeepsLinksAndModes(t *testing.T) {
+	dir := t.TempDir()
+	target, locked, link := write(t, dir, "real/a.yaml", bareCluster), write(t, dir, "locked.yaml", bareCluster), filepath.Join(dir, "link.yaml")
+	expect.NoError(t, os.Chmod(target, 0o750))
+	expect.NoError(t, os.Chmod(locked, 0o444))
+	expect.NoError(t, os.Symlink(target, link))
+
+	expect.Contains(t, slr(t, 1, "fix", dir).out, "locked.yaml: left alone: it is read-only", "Changed 1 of 2 templates.")
+	expect.Equal(t, "the read-only file", read(t, locked), bareCluster)
+	expect.Equal(t, "the link's target", read(t, target), fixedCluster)
+	_, err := os.Readlink(link)
+	expect.NoError(t, err)
+	info, err := os.Stat(target)
+	expect.NoError(t, err)
+	expect.Equal(t, "the mode", info.Mode(), 0o750)
+	left, err := filepath.Glob(filepath.Join(dir, "real", "*"))
+	expect.NoError(t, err)
+	expect.Same(t, "the folder's files", left, target)
+}
+
+func TestFixFiltersStandardInput(t *testing.T) {
+	expect.Equal(t, "fixed", piped(t, 0, bareCluster, "fix", "-").out, fixedCluster)
+	const aliased = "Resources: {A: &a {Type: AWS::ECS::Cluster}, B: *a}"
+	expect.Equal(t, "left alone", piped(t, 1, aliased, "fix", "-").out, aliased)
+}
+
+func TestFixOfNestedStacks(t *testing.T) {
+	const nests = "  Child:\n    Type: AWS::CloudFormation::Stack\n    Properties: {TemplateURL: child.yaml}\n"
+	for name, tc := range map[string]struct{ parent, child string }{
+		"the parent needs the role too": {bareCluster + nests, bareCluster},
+		"only the child does":           {"Resources:\n" + nests, fixedCluster},
+	} {
+		t.Run(name, func(t *testing.T) {
+			dir := t.TempDir()
+			parent, child := write(t, dir, "parent.yaml", tc.parent), write(t, dir, "child.yaml", bareCluster)
+			slr(t, 0, "fix", parent)
+			expect.Equal(t, "the child", read(t, child), tc.child)
+			slr(t, 0, "check", dir)
+			expect.Contains(t, slr(t, 0, "fix", dir).out, "Changed 0 of 2")
+		})
+	}
+}
+
+func TestFixDiffStaysText(t *testing.T) {
+	out := piped(t, 0, "\uFEFFResources: #\ta\r\n  Cluster: # \u202e ##[error]\r\n    Type: AWS::ECS::Cluster", "fix", "--diff", "-").out
+	expect.Contains(t, out, " \uFEFFResources: #\ta\r\n", `# \u202e \x23#[error]`+"\r\n", "\\ No newline at end of file\n")
+}
+
+func TestFixInTheManual(t *testing.T) {
+	page := read(t, filepath.Join(testbed.Root(), "docs", "cloudformation.md"))
+	blocks := func(language string) [][]string {
+		return regexp.MustCompile("(?ms)^```"+language+"\n(.*?)^```").FindAllStringSubmatch(page, -1)
+	}
+	source := strings.Replace(blocks("yaml")[0][1], "Transform: EnsureServiceLinkedRoles\n", "", 1)
+	t.Chdir(t.TempDir())
+	path := write(t, ".", "template.yaml", source)
+
+	expect.Equal(t, "the diff", slr(t, 0, "fix", "--diff", path).out, blocks("diff")[0][1])
+	expect.Equal(t, "the file after --diff", read(t, path), source)
+	expect.Equal(t, "the report", slr(t, 0, "fix", path).out, blocks("text")[0][1])
+}

@@ -1,0 +1,80 @@
+package edit
+
+import (
+	"bytes"
+	"strings"
+	"testing"
+
+	"github.com/ensureslr/ensure-slr/internal/check"
+	"github.com/ensureslr/ensure-slr/internal/plan"
+	"github.com/ensureslr/ensure-slr/internal/template"
+	"github.com/ensureslr/ensure-slr/internal/testbed/expect"
+)
+
+// FuzzFix checks that a template that reads is either left alone or changed by
+// exactly the plan, and that a second run has nothing to do.
+func FuzzFix(f *testing.F) {
+	needy := strings.NewReplacer("Type: T", "Type: AWS::ECS::Cluster", `"T"`, `"AWS::ECS::Cluster"`)
+	for _, cases := range []map[string]string{waitCases, declareCases, extendCases} {
+		for _, marked := range cases {
+			before, _ := sides(marked)
+			f.Add([]byte(needy.Replace(before)))
+		}
+	}
+	f.Add([]byte(`Conditions: {C: !Equals [!Ref P, a]}
+Resources:
+  L:
+    Type: Custom::ServiceLinkedRoles
+    Properties:
+      ServiceToken: !Sub "arn:${AWS::Partition}:lambda:::function:f"
+      AWSServiceNames:
+      - ecs.amazonaws.com
+  Fleet: {Type: AWS::EC2::SpotFleet, Condition: C}
+  Key:
+    Type: AWS::KMS::Key
+    Properties: {KeyPolicy: {Statement: [{Principal: {AWS: !Sub "arn:aws:iam::${AWS::AccountId}:role/aws-service-role/autoscaling.amazonaws.com/AWSServiceRoleForAutoScaling_web"}}]}}
+`))
+
+	planned := func(t *template.Template) []template.Edit {
+		return plan.Make(plan.Fix, &check.Stack{Template: t})[0].Edits()
+	}
+	f.Fuzz(func(t *testing.T, content []byte) {
+		before, err := template.Read(bytes.NewReader(content))
+		if err != nil {
+			return
+		}
+		if after := editExactly(t, content, before, planned(before)); after != nil {
+			expect.Same(t, "a second run's edits", Instructions(content, planned(after)))
+		}
+
+		// Few mutations keep a need, so every resource is edited too.
+		var edits []template.Edit
+		for _, r := range before.Resources {
+			edits = append(edits, template.Edit{Path: []string{"Resources", r.ID, "DependsOn"}, Items: waits.Items})
+		}
+		editExactly(t, content, before, edits)
+	})
+}
+
+// editExactly returns the edited template, or nil if it was left alone.
+func editExactly(t *testing.T, content []byte, before *template.Template, edits []template.Edit) *template.Template {
+	t.Helper()
+	edited, err := File(content, edits)
+	if err != nil {
+		return nil
+	}
+	after, err := template.Read(bytes.NewReader(edited))
+	expect.NoError(t, err)
+	expect.Equal(t, "the result is the tree that was meant", after.Equal(before.Apply(edits)), true)
+
+	// Only a null that became a list may be gone.
+	rest := Text(edited)
+	for _, b := range []byte(strings.NewReplacer("null", "", "Null", "", "NULL", "", "~", "").Replace(Text(content))) {
+		i := strings.IndexByte(rest, b)
+		if i < 0 {
+			t.Fatalf("text was lost:\n%s", edited)
+		}
+		rest = rest[i+1:]
+	}
+	return after
+}
