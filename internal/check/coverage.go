@@ -56,23 +56,16 @@ func (c coverage) orders(r *template.Resource, when template.Assumptions) bool {
 	})
 }
 
-// candidates returns the declarers that r could name in DependsOn: they exist
-// whenever it does, and do not wait for it.
-func (c coverage) candidates(r *template.Resource, when template.Assumptions) []*template.Resource {
-	const enough = 4
+// present returns the declarers that exist, and declare the role, whenever r needs it.
+func (c coverage) present(r *template.Resource, when template.Assumptions) []*template.Resource {
+	const enough = 8
 	var found []*template.Resource
 	for _, g := range c.groups {
 		if !c.template.Implies(when, g.guard) {
 			continue
 		}
 		for _, d := range g.resources[:min(len(g.resources), maxAlternatives)] {
-			if !c.template.Implies(r.When, d.When) {
-				continue
-			}
-			if c.upTo[d] == nil {
-				c.upTo[d] = c.graph().UpTo(d)
-			}
-			if !c.upTo[d].Has(r) {
+			if c.template.Implies(r.When, d.When) {
 				found = append(found, d)
 			}
 			if len(found) == enough {
@@ -81,6 +74,17 @@ func (c coverage) candidates(r *template.Resource, when template.Assumptions) []
 		}
 	}
 	return found
+}
+
+// candidates returns the declarers that r could name in DependsOn: they are
+// present, and do not wait for it.
+func (c coverage) candidates(r *template.Resource, when template.Assumptions) []*template.Resource {
+	return slices.DeleteFunc(c.present(r, when), func(d *template.Resource) bool {
+		if c.upTo[d] == nil {
+			c.upTo[d] = c.graph().UpTo(d)
+		}
+		return c.upTo[d].Has(r)
+	})
 }
 
 // Candidates returns the declarers of a role that a resource could be made to

@@ -129,11 +129,15 @@ func (s *subject) need(spec role.Spec, uses []Use) Need {
 		u := &uses[i]
 		strongest, u.Level = max(strongest, u.cause), u.cause.level()
 		u.Wanted = (u.Level != Automatic || s.options.IncludeAutomatic || included) && !disowned && !excused(u.Resource)
-		if u.Ordered = provided || coverage.orders(u.Resource, u.when); !u.Ordered {
+		switch {
+		case provided || coverage.orders(u.Resource, u.when):
+			u.Ordered, u.Declared = true, true
+		case s.suppressions().cover(u.Resource.ID, RuleUnordered):
+			u.Ordered, u.Declared = true, len(coverage.present(u.Resource, u.when)) > 0
+		default:
 			u.Candidates = coverage.candidates(u.Resource, u.when)
+			u.Declared = len(u.Candidates) > 0
 		}
-		u.Declared = u.Ordered || len(u.Candidates) > 0
-		u.Ordered = u.Ordered || s.suppressions().cover(u.Resource.ID, RuleUnordered)
 	}
 	need.Level = strongest.level()
 	if need.Included || slices.ContainsFunc(uses, func(u Use) bool { return u.Wanted && (!u.Declared || !u.Ordered) }) {

@@ -165,21 +165,3 @@ func TestTriggersNameKnownServices(t *testing.T) {
 		}
 	}
 }
-
-func FuzzCheck(f *testing.F) {
-	for resource := range needCases {
-		kind, properties, _ := strings.Cut(resource, " ")
-		f.Add(preamble + "  R:\n    Type: AWS::" + kind + "\n    Properties: " + properties)
-	}
-	f.Fuzz(func(t *testing.T, source string) {
-		parsed, err := template.Read(strings.NewReader(source))
-		if err != nil {
-			return
-		}
-		for _, finding := range checkAll(&Stack{Template: parsed})[0].Findings {
-			if parsed.Resource(finding.Resource) == nil || finding.Line < 1 {
-				t.Errorf("%+v points nowhere", finding)
-			}
-		}
-	})
-}

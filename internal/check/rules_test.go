@@ -3,6 +3,8 @@ package check
 import (
 	"strings"
 	"testing"
+
+	"github.com/ensureslr/ensure-slr/internal/testbed/expect"
 )
 
 const (
@@ -23,6 +25,38 @@ func grant(action, arn string) string {
 }
 
 func nodeRole(name string) string { return "R EKS::Nodegroup {NodeRole: !Sub '" + local + name + "'}" }
+
+func accessEntry(arn string) string { return "E EKS::AccessEntry {PrincipalArn: " + arn + "}" }
+
+func auth(arn string) string {
+	return `M Custom::Manifest {Manifest: !Sub '{"mapRoles": "[{\"rolearn\":\"` + arn + `\"}]"}'}`
+}
+
+func ours(properties string) string {
+	return "A Custom::Any {ServiceToken: !ImportValue ensure-slr-service-token, " + properties + "}"
+}
+
+func service(properties string) string { return "S ECS::Service {" + properties + "}" }
+
+func TestRuleNamesAreTheRules(t *testing.T) {
+	var names []string
+	for _, rule := range Rules {
+		names = append(names, rule.Name)
+	}
+	expect.Same(t, "names", RuleNames(), names...)
+}
+
+func TestRemediesSuitTheDialect(t *testing.T) {
+	for dialect, want := range map[Dialect]string{
+		CloudFormation: "Transform: EnsureServiceLinkedRoles", Assembly: "addTransform", GoCDK: "Call cdk.Ensure", Terraform: "slr ensure --template -",
+	} {
+		s := stack(t, cluster)
+		s.Dialect = dialect
+		found := checkAll(s)[0].Findings[0]
+		expect.Contains(t, found.Remedy, want)
+		expect.Lacks(t, found.Problem, want)
+	}
+}
 
 func TestRules(t *testing.T) {
 	type resources = []string
@@ -48,6 +82,20 @@ func TestRules(t *testing.T) {
 		"one open suffix in both": {
 			resources{"A Custom::R {AWSServiceName: autoscaling.amazonaws.com, CustomSuffix: !Ref Open}", "K " + statement("Principal: {AWS: !Sub '"+scalingARN+"_${Open}'}")},
 			"unordered-role K", "",
+		},
+		"only at the first":        {resources{cluster, "S ECS::Service {Cluster: !Ref Cluster}", "Other ECS::Cluster"}, "undeclared-role Cluster, undeclared-role Other", "AWS creates the role"},
+		"never created":            {resources{"F EC2::EC2Fleet"}, "undeclared-role F", "AWS never creates"},
+		"in a cycle":               {resources{"A ECS::Cluster {}, DependsOn: B", "B ECS::Cluster {}, DependsOn: A"}, "undeclared-role A, undeclared-role B", ""},
+		"under a condition":        {resources{declareECS + ", Condition: C", cluster}, "undeclared-role Cluster", "is declared by Ecs"},
+		"under the same condition": {resources{declareECS + ", Condition: C", cluster + ", Condition: C"}, "unordered-role Cluster", ""},
+		"listed under a condition": {resources{"L Custom::R {AWSServiceNames: [!If [C, ecs.amazonaws.com, '']]}", cluster + ", DependsOn: L"}, "undeclared-role Cluster", ""},
+		"ordered in one branch":    {resources{declareECS, "Cluster ECS::Cluster {A: !If [C, !Ref Ecs, a]}"}, "unordered-role Cluster", ""},
+		"declared afterwards":      {resources{declareECS + ", DependsOn: Cluster", cluster}, "undeclared-role Cluster", ""},
+		"by a nested provider": {
+			resources{"P CloudFormation::Stack {Parameters: {CodeKey: k, Services: 'spot.amazonaws.com, ecs.amazonaws.com'}}", cluster + ", DependsOn: P"}, "", "",
+		},
+		"after a suppressed one": {
+			resources{cluster + ", Metadata: {ensure-slr: {ignore: [{rule: undeclared-role, reason: made elsewhere}]}}", "S ECS::Service {Cluster: !Ref Cluster}"}, "", "",
 		},
 		"suppressed":       {resources{cluster + ", Metadata: {ensure-slr: {ignore: [{rule: undeclared-role, reason: made elsewhere}]}}"}, "", ""},
 		"without a reason": {resources{cluster + ", Metadata: {ensure-slr: {ignore: [{rule: undeclared-role}]}}"}, "undeclared-role Cluster", ""},
@@ -99,6 +147,43 @@ func TestRules(t *testing.T) {
 		"new service": {resources{"A Custom::R {AWSServiceNames: [novelty.amazonaws.com, !Sub 'ecs.${Open}']}"}, "", ""},
 		"URL suffix":  {resources{"A Custom::R {AWSServiceName: !Sub 'ecs.${AWS::URLSuffix}'}"}, "unknown-service A", "Use ecs.amazonaws.com"},
 
+		"linked policy":          {resources{"A IAM::Role {ManagedPolicyArns: ['arn:aws:iam::aws:policy/aws-service-role/X']}"}, "protected-role A", "Cannot attach a Service Role Policy"},
+		"linked policy in SAM":   {resources{"F Serverless::Function {Policies: [!Sub 'arn:${AWS::Partition}:iam::aws:policy/aws-service-role/X']}"}, "protected-role F", ""},
+		"service-role policy":    {resources{"A IAM::Role {ManagedPolicyArns: ['arn:aws:iam::aws:policy/service-role/X']}"}, "", ""},
+		"access entry":           {resources{accessEntry("!Sub '" + scalingARN + "'")}, "protected-role E", "EKS refuses"},
+		"access entry, no path":  {resources{accessEntry("!Sub '" + local + "AWSServiceRoleForECS'")}, "protected-role E", ""},
+		"access entry by GetAtt": {resources{declareECS, accessEntry("!GetAtt Ecs.Arn")}, "protected-role E", ""},
+		"ordinary access entry":  {resources{"A IAM::Role", accessEntry("!GetAtt A.Arn")}, "", ""},
+
+		"SSO without a path":  {resources{accessEntry("!Sub '" + local + "AWSReservedSSO_Ops_0123'")}, "role-path E", "role/aws-reserved/sso.amazonaws.com/"},
+		"SSO with its path":   {resources{accessEntry("!Sub '" + local + "aws-reserved/sso.amazonaws.com/eu-west-1/AWSReservedSSO_Ops_0123'")}, "", ""},
+		"aws-auth by GetAtt":  {resources{"A IAM::Role {Path: /a/}", auth("${A.Arn}")}, "role-path M", "role/${A}"},
+		"aws-auth by ARN":     {resources{auth(scalingARN)}, "role-path M", "role/AWSServiceRoleForAutoScaling."},
+		"aws-auth, declared":  {resources{declareECS, auth("${Ecs.Arn}")}, "role-path M", "Ecs.ArnWithoutPath"},
+		"aws-auth as a key":   {resources{"A IAM::Role {Path: /a/}", "M Custom::Auth {Roles: [{rolearn: !GetAtt A.Arn}]}"}, "role-path M", ""},
+		"aws-auth, no path":   {resources{"A IAM::Role", auth("${A.Arn}")}, "", ""},
+		"aws-auth, by name":   {resources{"A IAM::Role {Path: /a/}", auth(local + "${A}")}, "", ""},
+		"aws-auth, open path": {resources{"A IAM::Role {Path: !Ref Open}", auth("${A.Arn}")}, "", ""},
+
+		"misspelt property":     {resources{ours("AWSServiceNam: ecs.amazonaws.com, AWSServiceName: ecs.amazonaws.com")}, "bad-property A", "Did you mean AWSServiceName?"},
+		"no service":            {resources{ours("")}, "bad-property A", "is required"},
+		"bad in one branch":     {resources{ours("AWSServiceName: ecs.amazonaws.com, PropagationSeconds: !If [C, 1, 9999]")}, "bad-property A", "0 to 600"},
+		"bad item":              {resources{ours("AWSServiceNames: [ecs.amazonaws.com, 'no such thing', !Ref Open]")}, "bad-property A", "IAM refuses"},
+		"deletion, no suffix":   {resources{ours("AWSServiceName: ecs.amazonaws.com, CustomSuffix: !Ref AWS::NoValue, DeleteOnRemoval: true")}, "bad-property A", "Add a suffix"},
+		"deletion by condition": {resources{ours("AWSServiceName: lexv2.amazonaws.com, CustomSuffix: !If [C, a, ''], DeleteOnRemoval: !If [C, true, false]")}, "", ""},
+		"unknown values":        {resources{ours("AWSServiceName: !Ref Blank, CustomSuffix: !Ref Open, DeleteOnRemoval: true, PropagationSeconds: !ImportValue a")}, "", ""},
+		"short timeout":         {resources{ours("AWSServiceNames: [], PropagationSeconds: 400, ServiceTimeout: 320")}, "bad-property A", "Set it to 660"},
+		"timeout with no wait":  {resources{ours("AWSServiceNames: [], PropagationSeconds: 0, ServiceTimeout: 30")}, "", ""},
+		"somebody else's type":  {resources{"F Lambda::Function", "A Custom::ServiceLinkedRole {ServiceToken: !GetAtt F.Arn, AWSServiceName: ecs.amazonaws.com, Retries: 3}"}, "", ""},
+
+		"role, two target groups": {resources{service("Role: r, LoadBalancers: [{A: a}, {A: b}]")}, "bad-property S", "more than one target group"},
+		"role, awsvpc":            {resources{"A IAM::Role", service("Role: !Ref A, NetworkConfiguration: {AwsvpcConfiguration: {A: a}}")}, "bad-property S", "Remove Role"},
+		"role, one target group":  {resources{service("Role: r, LoadBalancers: [{A: a}, !If [C, {A: b}, !Ref AWS::NoValue]]")}, "", ""},
+		"the linked role itself":  {resources{service("Role: AWSServiceRoleForECS, ServiceRegistries: [{A: a}]")}, "", ""},
+		"role or awsvpc": {
+			resources{service("Role: !If [C, r, !Ref Open], NetworkConfiguration: !If [C, !Ref AWS::NoValue, {AwsvpcConfiguration: {A: a}}]")}, "", "",
+		},
+
 		"suffix refused":  {resources{"A Custom::R {AWSServiceName: es.amazonaws.com, CustomSuffix: a}"}, "suffix-refused A", "not allowed for es.amazonaws.com"},
 		"suffix unknown":  {resources{"A Custom::R {AWSServiceName: spot.amazonaws.com, CustomSuffix: a}"}, "", ""},
 		"suffix is open":  {resources{"A Custom::R {AWSServiceName: es.amazonaws.com, CustomSuffix: !Ref Open}"}, "", ""},
@@ -111,45 +196,6 @@ func TestRules(t *testing.T) {
 			}
 			if tc.says != "" && !strings.Contains(report.Findings[0].Message(), tc.says) {
 				t.Errorf("%q is not in %q", tc.says, report.Findings[0].Message())
-			}
-		})
-	}
-}
-
-func TestSeveralStacks(t *testing.T) {
-	const (
-		named  = "A IAM::Role {RoleName: app}"
-		nested = "N CloudFormation::Stack {}"
-	)
-	nest := func(a, b *Stack) { a.Nested = map[string]*Stack{"N": b} }
-	accounts := func(first, second string) func(a, b *Stack) {
-		return func(a, b *Stack) { a.Account, b.Account, b.After = first, second, []*Stack{a} }
-	}
-	for name, tc := range map[string]struct {
-		first, second []string
-		relate        func(a, b *Stack)
-		want          string
-	}{
-		"names, one account":      {[]string{named}, []string{named}, accounts("1", "1"), "|duplicate-role-name A"},
-		"names, two accounts":     {[]string{named}, []string{named}, accounts("1", "2"), "|"},
-		"names, unknown accounts": {[]string{named}, []string{named}, accounts("", ""), "|"},
-		"names, conditional":      {[]string{named + ", Condition: C"}, []string{named}, accounts("1", "1"), "|"},
-		"names, by stack":         {[]string{"A IAM::Role {RoleName: !Ref AWS::StackName}"}, []string{"A IAM::Role {RoleName: !Ref AWS::StackName}"}, accounts("1", "1"), "|"},
-		"names, nested":           {[]string{named, nested}, []string{named}, nest, "|duplicate-role-name A"},
-		"earlier stack":           {[]string{declareECS}, []string{cluster}, accounts("", ""), "|"},
-		"earlier, other account":  {[]string{declareECS}, []string{cluster}, accounts("1", "2"), "|undeclared-role Cluster"},
-		"parent, ordered":         {[]string{declareECS, nested + ", DependsOn: Ecs"}, []string{cluster}, nest, "|"},
-		"parent, unordered":       {[]string{declareECS, nested}, []string{cluster}, nest, "|undeclared-role Cluster"},
-		"child, ordered":          {[]string{nested, cluster + ", DependsOn: N"}, []string{declareECS}, nest, "|"},
-		"child, unordered":        {[]string{nested, cluster}, []string{declareECS}, nest, "unordered-role Cluster|"},
-		"nested in each other":    {[]string{nested}, []string{nested, cluster}, func(a, b *Stack) { nest(a, b); nest(b, a) }, "|undeclared-role Cluster"},
-	} {
-		t.Run(name, func(t *testing.T) {
-			a, b := stack(t, tc.first...), stack(t, tc.second...)
-			tc.relate(a, b)
-			reports := checkAll(a, b)
-			if got := findings(reports[0]) + "|" + findings(reports[1]); got != tc.want {
-				t.Errorf("findings %q, want %q", got, tc.want)
 			}
 		})
 	}

@@ -3,6 +3,7 @@
 package plan
 
 import (
+	"slices"
 	"time"
 
 	"github.com/ensureslr/ensure-slr/internal/check"
@@ -88,9 +89,17 @@ func Make(mode Mode, stacks ...*check.Stack) []Plan {
 // makeAll plans each stack once those that can provide for it are planned.
 func makeAll(checker *check.Checker, mode Mode, stacks []*check.Stack) []Plan {
 	of := map[*check.Stack]Plan{}
-	for _, stack := range checker.Order() {
-		p := planner{checker: checker, stack: stack, mode: mode}
-		of[stack] = p.plan()
+	order := checker.Order()
+	for _, stack := range order {
+		of[stack] = newPlanner(checker, stack, mode).plan()
+	}
+	// What was blocked may be able to wait for a nested stack that has gained its role.
+	for _, stack := range slices.Backward(order) {
+		if plan := of[stack]; len(plan.Blocked) > 0 && len(stack.Nested) > 0 {
+			again := newPlanner(checker, stack, mode).plan()
+			plan.Waits, plan.Blocked = append(plan.Waits, again.Waits...), again.Blocked
+			of[stack] = plan
+		}
 	}
 	plans := make([]Plan, len(stacks))
 	for i, stack := range stacks {

@@ -22,10 +22,17 @@ type planner struct {
 	Plan
 }
 
+func newPlanner(checker *check.Checker, stack *check.Stack, mode Mode) *planner {
+	return &planner{
+		checker: checker, stack: stack, mode: mode,
+		template: checker.Template(stack), waiting: map[Wait]bool{},
+		Plan: Plan{propagation: stack.Propagation},
+	}
+}
+
 func (p *planner) plan() Plan {
 	needs, notes := p.checker.Needs(p.stack)
 	p.Doubts = slices.DeleteFunc(notes, func(n check.Note) bool { return !n.Doubt })
-	p.template, p.waiting, p.propagation = p.checker.Template(p.stack), map[Wait]bool{}, p.stack.Propagation
 
 	var missing []check.Need
 	for _, need := range needs {
@@ -112,9 +119,10 @@ func (p *planner) lacking(stack *check.Stack, seen map[*check.Stack]bool) []role
 	}
 	seen[stack] = true
 	var specs []role.Spec
+	trial := newPlanner(p.checker, stack, p.mode)
 	needs, _ := p.checker.Needs(stack)
 	for _, need := range needs {
-		if slices.ContainsFunc(need.Uses, func(u check.Use) bool { return u.Wanted && !u.Declared }) {
+		if len(trial.useDeclarers(need.Uses)) > 0 {
 			specs = append(specs, need.Spec)
 		}
 	}

@@ -1,0 +1,65 @@
+package check
+
+import (
+	"testing"
+
+	"github.com/ensureslr/ensure-slr/internal/testbed/expect"
+)
+
+const nested = "N CloudFormation::Stack {}"
+
+func TestSeveralStacks(t *testing.T) {
+	const (
+		named  = "A IAM::Role {RoleName: app}"
+		pathed = "A IAM::Role {RoleName: app, Path: /team/}"
+	)
+	key := func(account string) string {
+		return "K " + statement("Principal: {AWS: !Sub 'arn:aws:iam::"+account+":role/app'}")
+	}
+	nest := func(a, b *Stack) { a.Nested = map[string]*Stack{"N": b} }
+	accounts := func(first, second string) func(a, b *Stack) {
+		return func(a, b *Stack) { a.Account, b.Account, b.After = first, second, []*Stack{a} }
+	}
+	for name, tc := range map[string]struct {
+		first, second []string
+		relate        func(a, b *Stack)
+		want          string
+	}{
+		"names, one account":      {[]string{named}, []string{named}, accounts("1", "1"), "|duplicate-role-name A"},
+		"names, two accounts":     {[]string{named}, []string{named}, accounts("1", "2"), "|"},
+		"names, unknown accounts": {[]string{named}, []string{named}, accounts("", ""), "|"},
+		"names, conditional":      {[]string{named + ", Condition: C"}, []string{named}, accounts("1", "1"), "|"},
+		"names, by stack":         {[]string{"A IAM::Role {RoleName: !Ref AWS::StackName}"}, []string{"A IAM::Role {RoleName: !Ref AWS::StackName}"}, accounts("1", "1"), "|"},
+		"names, nested":           {[]string{named, nested}, []string{named}, nest, "|duplicate-role-name A"},
+		"earlier stack":           {[]string{declareECS}, []string{cluster}, accounts("", ""), "|"},
+		"earlier, other account":  {[]string{declareECS}, []string{cluster}, accounts("1", "2"), "|undeclared-role Cluster"},
+		"parent, ordered":         {[]string{declareECS, nested + ", DependsOn: Ecs"}, []string{cluster}, nest, "|"},
+		"parent, unordered":       {[]string{declareECS, nested}, []string{cluster}, nest, "|undeclared-role Cluster"},
+		"child, ordered":          {[]string{nested, cluster + ", DependsOn: N"}, []string{declareECS}, nest, "|"},
+		"child, unordered":        {[]string{nested, cluster}, []string{declareECS}, nest, "unordered-role Cluster|"},
+		"earlier, conditional":    {[]string{declareECS + ", Condition: C"}, []string{cluster}, accounts("", ""), "|undeclared-role Cluster"},
+		"child, conditional":      {[]string{nested, cluster + ", DependsOn: N"}, []string{declareECS + ", Condition: C"}, nest, "undeclared-role Cluster|"},
+		"path, other account":     {[]string{pathed}, []string{key("111122223333")}, accounts("111122223333", "444455556666"), "|role-path K"},
+		"path, same account":      {[]string{pathed}, []string{key("${AWS::AccountId}")}, accounts("1", "1"), "|role-path K"},
+		"path, third account":     {[]string{pathed}, []string{key("777788889999")}, accounts("111122223333", "444455556666"), "|"},
+		"path, unrelated":         {[]string{pathed}, []string{key("${AWS::AccountId}")}, func(_, _ *Stack) {}, "|"},
+		"nested in each other":    {[]string{nested}, []string{nested, cluster}, func(a, b *Stack) { nest(a, b); nest(b, a) }, "|undeclared-role Cluster"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			a, b := stack(t, tc.first...), stack(t, tc.second...)
+			tc.relate(a, b)
+			reports := checkAll(a, b)
+			if got := findings(reports[0]) + "|" + findings(reports[1]); got != tc.want {
+				t.Errorf("findings %q, want %q", got, tc.want)
+			}
+		})
+	}
+}
+
+func TestEveryParentMustCoverAChild(t *testing.T) {
+	for second, want := range map[string]string{nested + ", DependsOn: Ecs": "", nested: "undeclared-role Cluster"} {
+		child, a, b := stack(t, cluster), stack(t, declareECS, nested+", DependsOn: Ecs"), stack(t, declareECS, second)
+		a.Nested, b.Nested = map[string]*Stack{"N": child}, map[string]*Stack{"N": child}
+		expect.Equal(t, "findings", findings(checkAll(child, a, b)[0]), want)
+	}
+}

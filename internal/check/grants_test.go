@@ -1,0 +1,103 @@
+package check
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/ensureslr/ensure-slr/internal/testbed/expect"
+)
+
+const (
+	fleet     = "{Effect: Allow, Action: ['ec2:Describe*', 'EC2:CreateFleet'], Resource: '*'}"
+	createAny = "{Effect: Allow, Action: 'iam:CreateServiceLinkedRole', Resource: '*'}"
+)
+
+func document(statements ...string) string {
+	return "{Statement: [" + strings.Join(statements, ", ") + "]}"
+}
+
+func roleWith(statements ...string) string {
+	return "A IAM::Role {RoleName: app, Policies: [{PolicyDocument: " + document(statements...) + "}]}"
+}
+
+func createOnly(fields string) string {
+	return "{Effect: Allow, Action: 'iam:Create*', " + fields + "}"
+}
+
+func TestNeedsAtRunTime(t *testing.T) {
+	type resources = []string
+	attached := func(to string) string {
+		return "P IAM::Policy {Roles: [" + to + "], PolicyDocument: " + document(fleet) + "}"
+	}
+	managed := "IAM::ManagedPolicy {PolicyDocument: " + document(fleet) + "}"
+	for name, tc := range map[string]struct {
+		resources resources
+		want      string // the uses of the Spot role
+	}{
+		"inline":               {resources{roleWith(fleet)}, "A likely"},
+		"unattached":           {resources{"P " + managed}, "P likely"},
+		"attached":             {resources{"A IAM::Role", attached("!Ref A")}, "A likely, P likely"},
+		"attached by the role": {resources{"A IAM::Role {ManagedPolicyArns: [!Ref P]}", "P " + managed}, "A likely, P likely"},
+		"attached elsewhere":   {resources{attached("!ImportValue role")}, "P likely"},
+		"as text":              {resources{`P IAM::UserPolicy {PolicyDocument: '{"Statement": {"Effect": "Allow", "Action": "ec2:CreateFleet"}}'}`}, "P likely"},
+		"in SAM":               {resources{"F Serverless::Function {Policies: [ReadOnlyAccess, " + document(fleet) + "]}"}, "F likely"},
+		"in SAM, with a role":  {resources{"F Serverless::Function {Role: r, Policies: " + document(fleet) + "}"}, ""},
+
+		"a wildcard":           {resources{roleWith("{Effect: Allow, Action: ['ec2:*', 'ec2:Create*', '*']}")}, ""},
+		"a Deny":               {resources{roleWith("{Effect: Deny, Action: 'ec2:CreateFleet'}")}, ""},
+		"a NotAction":          {resources{roleWith("{Effect: Allow, NotAction: 'ec2:CreateFleet'}")}, ""},
+		"a boundary":           {resources{"A IAM::Role {PermissionsBoundary: !Ref P}", "P " + managed}, ""},
+		"a boundary by name":   {resources{"TeamBoundary " + managed}, ""},
+		"an SCP":               {resources{"P Organizations::Policy {Content: " + document(fleet) + "}"}, ""},
+		"a resource's policy":  {resources{"P SNS::TopicPolicy {PolicyDocument: " + document(fleet) + "}"}, ""},
+		"may create any":       {resources{roleWith(fleet, createAny)}, "A automatic"},
+		"may create, by name":  {resources{roleWith(createAny), attached("app")}, "A automatic, P automatic"},
+		"is an administrator":  {resources{"A IAM::Role {ManagedPolicyArns: ['arn:aws:iam::aws:policy/AdministratorAccess']}", attached("!Ref A")}, "A automatic, P automatic"},
+		"one of two may":       {resources{roleWith(createAny), "B IAM::Role", attached("!Ref A, !Ref B")}, "A automatic, B likely, P likely"},
+		"may create this":      {resources{roleWith(fleet, createOnly("Condition: {StringLike: {'iam:AWSServiceName': ['spot*']}}"))}, "A automatic"},
+		"may create another":   {resources{roleWith(fleet, createOnly("Condition: {StringEquals: {'iam:AWSServiceName': ecs.amazonaws.com}}"))}, "A likely"},
+		"may create this path": {resources{roleWith(fleet, createOnly("Resource: !Sub '"+local+"aws-service-role/spot.${AWS::URLSuffix}/*'"))}, "A automatic"},
+		"may create its own":   {resources{roleWith(fleet, createOnly("Resource: !Sub '"+local+"app/*'"))}, "A likely"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := stack(t, tc.resources...)
+			s.IncludeAutomatic = true
+			report := checkAll(s)[0]
+			var got []string
+			for _, need := range report.Needs {
+				for _, use := range need.Uses {
+					if need.Service == "spot.amazonaws.com" {
+						got = append(got, use.Resource.ID+" "+string(use.Level))
+					}
+				}
+			}
+			expect.Equal(t, "uses", strings.Join(got, ", "), tc.want)
+			expect.Equal(t, "findings", findings(report), "")
+		})
+	}
+}
+
+func TestOwnCustomResource(t *testing.T) {
+	const function = "F Lambda::Function {Role: !GetAtt A.Arn}"
+	custom := func(id, properties string) string {
+		return id + " Custom::X {ServiceToken: !GetAtt F.Arn, " + properties + "}"
+	}
+	for name, tc := range map[string]struct {
+		grant, custom, cluster string
+		note                   bool
+	}{
+		"its grant names the role": {"{Effect: Allow, Action: 'iam:CreateServiceLinkedRole', Resource: 'arn:aws:iam::*:role/aws-service-role/ecs.amazonaws.com/*'}", custom("C", ""), cluster, true},
+		"its properties do":        {createAny, custom("C", "Service: ecs.amazonaws.com"), cluster, true},
+		"its name does":            {createAny, custom("MakeSLR", ""), cluster, true},
+		"the cluster waits for it": {createAny, custom("C", ""), cluster + ", DependsOn: C", true},
+		"nothing points to it":     {createAny, custom("C", ""), cluster, false},
+		"it may do anything":       {"{Effect: Allow, Action: '*', Resource: '*'}", custom("C", ""), cluster + ", DependsOn: C", false},
+		"it declares another role": {createAny, custom("C", "AWSServiceName: spot.amazonaws.com"), cluster + ", DependsOn: C", false},
+	} {
+		t.Run(name, func(t *testing.T) {
+			report := checkAll(stack(t, roleWith(tc.grant), function, tc.custom, tc.cluster))[0]
+			expect.Equal(t, "a note", len(report.Notes) == 1, tc.note)
+			expect.Equal(t, "a finding", len(report.Findings) == 1, !tc.note)
+		})
+	}
+}

@@ -1,0 +1,102 @@
+package check
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/ensureslr/ensure-slr/internal/template"
+	"github.com/ensureslr/ensure-slr/internal/testbed/expect"
+)
+
+func whole(t *testing.T, source string) *Stack {
+	t.Helper()
+	parsed, err := template.Read(strings.NewReader(source))
+	expect.NoError(t, err)
+	return &Stack{Template: parsed}
+}
+
+func notes(report Report) string {
+	var all []string
+	for _, note := range report.Notes {
+		all = append(all, note.Message)
+	}
+	return strings.Join(all, "\n")
+}
+
+const (
+	bareCluster = "Resources: {Cluster: {Type: AWS::ECS::Cluster}}\n"
+	tracedAPI   = "Resources: {Api: {Type: AWS::AppSync::GraphQLApi, Properties: {XrayEnabled: !Ref Trace}}}\n"
+	freeTrace   = "Parameters: {Trace: {Type: String, Default: 'false'}}\n"
+)
+
+func TestNotes(t *testing.T) {
+	ignore := func(entry string) string { return "Metadata: {ensure-slr: {ignore: [" + entry + "]}}\n" }
+	for name, tc := range map[string]struct{ source, note, findings string }{
+		"a free parameter": {freeTrace + tracedAPI, "If parameter Trace is true, this also needs the role of appsync.amazonaws.com.", ""},
+		"its default":      {"Parameters: {Trace: {Type: String, Default: 'true'}}\n" + tracedAPI, "", "undeclared-role Api"},
+		"a closed one":     {"Parameters: {Trace: {Type: String, AllowedValues: ['false']}}\n" + tracedAPI, "", ""},
+		"an import":        {strings.Replace(tracedAPI, "!Ref", "!ImportValue", 1), "If XrayEnabled is true,", ""},
+		"a key of a mapping": {
+			"Parameters: {Env: {Type: String, Default: dev}}\nMappings: {M: {dev: {T: false}, prod: {T: true}}}\n" +
+				strings.Replace(tracedAPI, "!Ref Trace", "!FindInMap [M, !Ref Env, T]", 1), "", "undeclared-role Api",
+		},
+		"many roles":          {"Resources: {R: {Type: AWS::ApplicationAutoScaling::ScalableTarget, Properties: {ServiceNamespace: !ImportValue a}}}", "Depending on ServiceNamespace, this also needs one of", ""},
+		"only automatic":      {"Resources: {R: {Type: AWS::KMS::Key, Properties: {MultiRegion: !ImportValue a}}}", "", ""},
+		"settled by the line": {"Transform: {Name: EnsureServiceLinkedRoles, Parameters: {Exclude: appsync.amazonaws.com}}\n" + freeTrace + tracedAPI, "", ""},
+		"the line is early":   {"Transform: [EnsureServiceLinkedRoles, AWS::Serverless-2016-10-31]\nResources: {}", "Put it last", ""},
+		"a bad option":        {"Transform: {Name: EnsureServiceLinkedRoles, Parameters: {Inclde: []}}\nResources: {}", "", "bad-property "},
+		"an unknown option":   {"Transform: {Name: EnsureServiceLinkedRoles, Parameters: {PropagationSeconds: !Ref Open}}\nResources: {}", "", ""},
+
+		"suppressed":         {ignore("{rule: undeclared-role, reason: ours}") + bareCluster, "", ""},
+		"a suppressed doubt": {ignore("{rule: undeclared-role, reason: ours}") + freeTrace + tracedAPI, "", ""},
+		"no reason":          {ignore("undeclared-role") + bareCluster, "Give it a reason", "undeclared-role Cluster"},
+		"no such rule":       {ignore("{rule: undeclared, reason: ours}") + bareCluster, "did you mean undeclared-role?", "undeclared-role Cluster"},
+		"no list":            {"Metadata: {ensure-slr: {rule: undeclared-role}}\n" + bareCluster, `give "ignore" a list`, "undeclared-role Cluster"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			report := checkAll(whole(t, tc.source))[0]
+			expect.Equal(t, "notes", len(report.Notes), min(len(tc.note), 1))
+			expect.Contains(t, notes(report), tc.note)
+			expect.Equal(t, "findings", findings(report), tc.findings)
+		})
+	}
+}
+
+func TestAMissingChildIsANote(t *testing.T) {
+	s := stack(t, nested)
+	s.Nested = map[string]*Stack{"N": nil}
+	expect.Contains(t, notes(checkAll(s)[0]), "was not found")
+}
+
+func TestOptions(t *testing.T) {
+	s := stack(t, cluster, "Db DSQL::Cluster")
+	s.Options = Options{Provided: []string{"ecs.amazonaws.com"}, IncludeAutomatic: true}
+	report := checkAll(s)[0]
+	expect.Equal(t, "findings", findings(report), "undeclared-role Db")
+	expect.Contains(t, report.Findings[0].Message(), "only if the deployer may", "--include-automatic")
+}
+
+func TestMacroOptions(t *testing.T) {
+	read := func(parameters string) (Options, error) {
+		return MacroOptions(whole(t, "Resources: {}\nP: "+parameters).Template.Section("P"))
+	}
+	got, err := read("{Include: 'spot.amazonaws.com, ecs.amazonaws.com,', Exclude: [], IncludeAutomatic: True, PropagationSeconds: '90'}")
+	expect.NoError(t, err)
+	expect.Same(t, "Include", got.Include, "spot.amazonaws.com", "ecs.amazonaws.com")
+	expect.Equal(t, "IncludeAutomatic", got.IncludeAutomatic, true)
+	expect.Equal(t, "seconds", got.Propagation.Seconds(), 90)
+
+	for parameters, want := range map[string]string{
+		"[a]":                       "not a mapping",
+		"{Includes: []}":            "did you mean Include?",
+		"{Include: [spot]}":         "did you mean spot.amazonaws.com?",
+		"{Exclude: {a: b}}":         "not a list",
+		"{IncludeAutomatic: 1}":     "neither true nor false",
+		"{PropagationSeconds: 601}": "0 to 600",
+		"{PropagationSeconds: -1}":  "0 to 600",
+		"{Include: spot.amazonaws.com, Exclude: spot.amazonaws.com}": "in both",
+	} {
+		_, err := read(parameters)
+		expect.Error(t, err, want)
+	}
+}
