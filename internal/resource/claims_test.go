@@ -91,13 +91,13 @@ func TestRelease(t *testing.T) {
 	})
 
 	claimed("a first 404 is not success", func(t *testing.T, bed *testbed.Virtual) {
-		bed.IAM.Lag = 20 * time.Second
+		bed.IAM.TaskLag = 20 * time.Second
 		bed.IAM.Use(webRole, "group-1")
 		failed(t, bed.Send(admin, remove(webRole, props)), "group-1")
 	})
 
 	claimed("the task is never visible", func(t *testing.T, bed *testbed.Virtual) {
-		bed.IAM.Lag = time.Hour
+		bed.IAM.TaskLag = time.Hour
 		succeeded(t, bed.Send(admin, remove(webRole, props)))
 		expect.Same(t, "roles", bed.IAM.Names())
 	})

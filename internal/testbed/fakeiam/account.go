@@ -6,7 +6,7 @@ package fakeiam
 import (
 	_ "embed"
 	"fmt"
-	"maps"
+	"math/rand/v2"
 	"net/url"
 	"slices"
 	"strings"
@@ -50,11 +50,16 @@ type Account struct {
 	Partition, ID string
 	Services      map[string]Service
 
-	Lag       time.Duration // how late a new role or deletion task becomes readable
+	Lag       time.Duration // how late every write, and a deletion task, becomes readable
+	Jitter    time.Duration // each read is up to this much further behind, so reads can go back in time
+	TaskLag   time.Duration // how much later still a deletion task becomes readable
 	Skew      time.Duration // how far IAM's clock is ahead of the caller's
 	TimeLapse time.Duration // how far IAM's clock jumps after a create
 	Deletion  time.Duration // how long a deletion task runs
-	RateLimit int           // calls a second; zero for none
+
+	// The account's limits in calls a second: on all calls, on reads and on
+	// writes. Zero is no limit.
+	RateLimit, ReadLimit, WriteLimit int
 
 	// Fault chooses how a call goes wrong. Calls to it never overlap.
 	Fault func(Call) wire.Fault
@@ -64,13 +69,16 @@ type Account struct {
 	Refuse func(Call) string
 
 	mu       sync.Mutex
-	roles    map[string]*Role // by lower-case name
+	roles    map[string]*Role     // by lower-case name
+	versions map[string][]version // likewise, oldest first
 	tasks    []*task
 	policies map[string]map[string]Policy // by role, then policy name
 	calls    []Call
 	deleted  []Role
 	serial   int
-	recent   []time.Time // the calls admitted in the last second
+	random   *rand.Rand
+
+	all, reads, writes bucket
 }
 
 // New returns an account with no roles.
@@ -80,6 +88,8 @@ func New() *Account {
 		ID:        "111122223333",
 		Services:  map[string]Service{},
 		roles:     map[string]*Role{},
+		versions:  map[string][]version{},
+		random:    rand.New(rand.NewPCG(1, 1)),
 		policies:  map[string]map[string]Policy{},
 	}
 	for line := range strings.Lines(servicesData) {
@@ -107,6 +117,7 @@ func (a *Account) Add(path, name string, age time.Duration) {
 	defer a.mu.Unlock()
 	r := a.add(path, name)
 	r.Created, r.visible = r.Created.Add(-age), time.Time{}
+	a.publish(name, r.visible)
 }
 
 // AddOld puts a service's role in the account, a year old.
@@ -119,6 +130,15 @@ func (a *Account) Remove(name string) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	delete(a.roles, strings.ToLower(name))
+	a.wrote(name)
+}
+
+// Tag puts a tag on a role, as somebody did long ago.
+func (a *Account) Tag(name, key, value string) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.roles[strings.ToLower(name)].Tags[key] = value
+	a.publish(name, time.Time{})
 }
 
 // Use sets the resources that use a role.
@@ -137,9 +157,7 @@ func (a *Account) Role(name string) (Role, bool) {
 	if !ok {
 		return Role{}, false
 	}
-	snapshot := *r
-	snapshot.Tags = maps.Clone(r.Tags)
-	return snapshot, true
+	return r.clone(), true
 }
 
 // Age returns how old a role is.

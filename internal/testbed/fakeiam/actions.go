@@ -11,6 +11,9 @@ import (
 	"unicode/utf8"
 )
 
+// maxTags is IAM's quota for a role. The message for passing it is not recorded.
+const maxTags = 50
+
 // limits are the constraints in IAM's API model.
 var limits = map[string]struct {
 	pattern *regexp.Regexp
@@ -68,9 +71,14 @@ func (a *Account) act(req request) (result, *failure) {
 			r.Description = req.Params.Get("Description")
 		}
 	case "TagRole":
+		tags := maps.Clone(r.Tags)
 		for i := 1; req.Params.Has(fmt.Sprintf("Tags.member.%d.Key", i)); i++ {
-			r.Tags[req.Params.Get(fmt.Sprintf("Tags.member.%d.Key", i))] = req.Params.Get(fmt.Sprintf("Tags.member.%d.Value", i))
+			tags[req.Params.Get(fmt.Sprintf("Tags.member.%d.Key", i))] = req.Params.Get(fmt.Sprintf("Tags.member.%d.Value", i))
 		}
+		if len(tags) > maxTags {
+			return result{}, fail(http.StatusConflict, "LimitExceeded", "The number of tags has reached the maximum limit.")
+		}
+		r.Tags = tags
 	case "UntagRole":
 		for i := 1; req.Params.Has(fmt.Sprintf("TagKeys.member.%d", i)); i++ {
 			delete(r.Tags, req.Params.Get(fmt.Sprintf("TagKeys.member.%d", i)))
@@ -80,6 +88,7 @@ func (a *Account) act(req request) (result, *failure) {
 	default:
 		return result{}, fail(http.StatusBadRequest, "InvalidAction", "Could not find operation %s", req.Action)
 	}
+	a.wrote(r.Name)
 	return result{}, nil
 }
 
@@ -108,14 +117,18 @@ func (a *Account) create(req request) (result, *failure) {
 
 	r := a.add(path, name)
 	r.Description = req.Params.Get("Description")
+	a.wrote(name)
 	a.Skew += a.TimeLapse
 	return result{Role: a.roleXML(r)}, nil
 }
 
 // find authorises a call on a role. A missing role has no path to authorise.
 func (a *Account) find(req request, name string) (*Role, *failure) {
-	r, ok := a.roles[strings.ToLower(name)]
-	if ok && !time.Now().Before(r.visible) {
+	r := a.writable(name)
+	if req.IsRead() {
+		r = a.readable(name)
+	}
+	if r != nil {
 		return r, a.authorise(req, a.ARN(r.Path, r.Name), "role "+name)
 	}
 	if failed := a.authorise(req, a.ARN("/", name), "role "+name); failed != nil {

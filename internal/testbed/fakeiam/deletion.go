@@ -38,7 +38,7 @@ func (a *Account) startDeletion(r *Role) (result, *failure) {
 
 func (a *Account) deletionStatus(req request) (result, *failure) {
 	i := slices.IndexFunc(a.tasks, func(t *task) bool { return t.id == req.Params.Get("DeletionTaskId") })
-	if i < 0 || time.Since(a.tasks[i].started) < a.Lag {
+	if i < 0 || time.Since(a.tasks[i].started) < a.Lag+a.TaskLag {
 		return result{}, fail(http.StatusNotFound, "NoSuchEntity", "Cannot find deletion status for given id.")
 	}
 	t := a.tasks[i]
@@ -56,11 +56,14 @@ func (a *Account) finishTasks() {
 	for _, t := range a.tasks {
 		switch {
 		case t.status != inProgress || time.Since(t.started) < a.Deletion:
+		case a.roles[strings.ToLower(t.role.Name)] != t.role:
+			t.status = "SUCCEEDED" // It was removed meanwhile.
 		case len(t.role.UsedBy) > 0:
 			t.status = "FAILED"
 		default:
 			t.status = "SUCCEEDED"
 			delete(a.roles, strings.ToLower(t.role.Name))
+			a.publish(t.role.Name, t.started.Add(a.Deletion+a.Lag))
 			a.deleted = append(a.deleted, *t.role)
 		}
 	}

@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"net/http"
 	"regexp"
-	"slices"
-	"time"
 
 	"github.com/ensureslr/ensure-slr/internal/testbed/wire"
 )
@@ -63,12 +61,8 @@ func (a *Account) admit(call Call) wire.Fault {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	a.calls = append(a.calls, call)
-	if a.RateLimit > 0 {
-		a.recent = slices.DeleteFunc(a.recent, func(t time.Time) bool { return time.Since(t) >= time.Second })
-		if len(a.recent) >= a.RateLimit {
-			return wire.Throttle
-		}
-		a.recent = append(a.recent, time.Now())
+	if !a.withinLimits(call) {
+		return wire.Throttle
 	}
 	if a.Fault == nil {
 		return wire.None
