@@ -3,7 +3,6 @@ package ensure
 import (
 	"context"
 	"crypto/sha256"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -13,15 +12,40 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/iam/types"
 )
 
-// claimPrefix starts the key of every claim tag. Deployed stacks depend on it.
-const claimPrefix = "ensure-slr:claim:"
+// A claim is a tag on a role, and only its own resource writes it. IAM has no
+// lock, but a read that shows one write also shows the writes before it. So a
+// resource writes its claim, reads until it sees it, and only then decides. Of
+// two resources that race, at least one sees the other.
+//
+// join.go and leave.go hold the two halves. docs/resources.md tells users.
 
-// creatorClaimsWithin is how old a role gets before its lack of claims shows
-// that somebody else made it: a role cannot be created with tags.
-const creatorClaimsWithin = 15 * time.Second
+const (
+	// claimPrefix starts the key of every claim. Deployed stacks depend on it. The
+	// first release reads no value, so it respects a claim in any state.
+	claimPrefix = "ensure-slr:claim:"
+	// ownedKey says that a claimant made the role, when no claim is left to say so.
+	ownedKey = "ensure-slr:owned"
 
-// Claim is one resource's hold on a role. The role is deleted when its last
-// claim is released.
+	// leavingLasts is the longest that a function can run. After that, a claim that
+	// is still leaving belongs to a Delete that failed, and counts as held.
+	leavingLasts = 15 * time.Minute
+)
+
+// state starts a claim's value.
+type state string
+
+const (
+	// held keeps the role, and says that a claimant made it.
+	held state = ""
+	// pending keeps the role, which somebody else may have made.
+	pending state = "pending: "
+	// leaving says that a claimant made the role, and may be about to delete it.
+	// The time follows.
+	leaving state = "leaving: "
+)
+
+// Claim is one resource's hold on a role. A role that a claimant made is deleted
+// when its last claim is released.
 type Claim struct {
 	StackID, LogicalID string
 }
@@ -32,106 +56,85 @@ func (c Claim) key() string {
 	return fmt.Sprintf("%s%x", claimPrefix, sum[:16])
 }
 
-// value tells a reader who holds the claim. Nothing depends on it.
-func (c Claim) value() string {
+// value gives the state, and tells a reader who holds the claim.
+func (c Claim) value(s state) string {
 	const maxLength = 256
-	value := c.LogicalID + " in " + c.StackID
+	value := string(s) + c.LogicalID + " in " + c.StackID
 	return value[:min(len(value), maxLength)]
 }
 
-func (c Claim) heldOn(r Role) bool {
-	return slices.Contains(r.tagKeys, c.key())
+func leavingAt(t time.Time) state {
+	return leaving + state(t.UTC().Format(time.RFC3339Nano)) + " "
 }
 
-func (c Claim) sharedOn(r Role) bool {
-	return slices.ContainsFunc(r.tagKeys, func(key string) bool {
-		return strings.HasPrefix(key, claimPrefix) && key != c.key()
-	})
+// leftAt returns the time in a leaving claim's value, or else zero.
+func leftAt(value string) time.Time {
+	rest, ok := strings.CutPrefix(value, string(leaving))
+	if !ok {
+		return time.Time{}
+	}
+	stamp, _, _ := strings.Cut(rest, " ")
+	t, _ := time.Parse(time.RFC3339Nano, stamp)
+	return t
 }
 
-// Claim claims a role that this client created or that already bears a claim.
-// It leaves alone a role that somebody else made.
-func (c *Client) Claim(ctx context.Context, r Role, claim Claim) (err error) {
-	if claim.heldOn(r) {
-		return nil
-	}
-	if !r.Created && !claim.sharedOn(r) && r.minAge < creatorClaimsWithin {
-		// The winner of a race to create the role may be about to claim it.
-		if err := c.Wait(ctx, creatorClaimsWithin, r); err != nil {
-			return err
+// claims returns the keys of the role's claims in one state, sorted.
+func (r Role) claims(want state) []string {
+	var keys []string
+	for key, value := range r.tags {
+		s := held
+		if strings.HasPrefix(value, string(pending)) {
+			s = pending
+		} else if r.iamTime.Sub(leftAt(value)) < leavingLasts {
+			s = leaving
 		}
-		if r, err = c.read(ctx, r.Name); err != nil {
-			return fmt.Errorf("looking for claims: %w", err)
+		if s == want && strings.HasPrefix(key, claimPrefix) {
+			keys = append(keys, key)
 		}
 	}
-	if !r.Created && !claim.sharedOn(r) {
-		c.Log.WarnContext(ctx, "role not claimed: it was not made with DeleteOnRemoval, so it will be kept", "role", r.Name)
-		return nil
-	}
-	if err := c.tag(ctx, r.Name, claim); err != nil {
+	slices.Sort(keys)
+	return keys
+}
+
+func (r Role) tagged(key string) bool {
+	_, ok := r.tags[key]
+	return ok
+}
+
+func (r Role) beingLeft() bool {
+	return len(r.claims(leaving)) > 0
+}
+
+// owned reports whether the role is known to have been made by a claimant.
+func (r Role) owned() bool {
+	return len(r.claims(held)) > 0 || r.beingLeft() || r.tagged(ownedKey)
+}
+
+// tag returns [errGone] if there is no such role.
+func (c *Client) tag(ctx context.Context, name, key, value string) error {
+	err := c.retry(ctx, func() error {
+		_, err := send(ctx, "TagRole", c.IAM.TagRole, &iam.TagRoleInput{RoleName: &name, Tags: []types.Tag{{Key: &key, Value: &value}}})
 		return err
+	})
+	switch {
+	case err == nil:
+		return nil
+	case is(err, codeNoSuchEntity):
+		err = errGone
+	case is(err, codeLimitExceeded):
+		err = fmt.Errorf("a role takes at most 50 tags, and each resource with DeleteOnRemoval needs one: "+
+			"give this resource another CustomSuffix, turn DeleteOnRemoval off, or remove a tag from the role. %s: %w", awsSaid, err)
 	}
-	// Until the claim can be read, another holder takes its own for the last.
-	_, err = c.readUntil(ctx, r.Name, "its claim tag to appear", claim.heldOn)
-	return err
+	return fmt.Errorf("tagging role %s: %w", name, err)
 }
 
-// Unclaim drops the claim, if it is held, and keeps the role.
-func (c *Client) Unclaim(ctx context.Context, r Role, claim Claim) error {
-	if !claim.heldOn(r) {
-		return nil
-	}
-	err := c.call(ctx, "UntagRole", func(ctx context.Context) error {
-		_, err := c.IAM.UntagRole(ctx, &iam.UntagRoleInput{RoleName: &r.Name, TagKeys: []string{claim.key()}}, noSDKRetries)
+func (c *Client) untag(ctx context.Context, name string, keys ...string) error {
+	err := c.retry(ctx, func() error {
+		_, err := send(ctx, "UntagRole", c.IAM.UntagRole, &iam.UntagRoleInput{RoleName: &name, TagKeys: keys})
 		return err
 	})
 	if err != nil && !is(err, codeNoSuchEntity) {
-		return fmt.Errorf("dropping the claim on role %s: %w", r.Name, err)
-	}
-	return nil
-}
-
-// Release drops the claim, and deletes the role if that claim was the last. If
-// the role cannot be deleted, the claim is kept so that a retry works.
-func (c *Client) Release(ctx context.Context, name string, claim Claim) error {
-	if err := c.release(ctx, name, claim); !errors.Is(err, ErrNotFound) {
-		return err
-	}
-	return nil
-}
-
-func (c *Client) release(ctx context.Context, name string, claim Claim) error {
-	r, err := c.read(ctx, name)
-	if err != nil || !claim.heldOn(r) {
-		return err
-	}
-	if claim.sharedOn(r) {
-		if err := c.Unclaim(ctx, r, claim); err != nil {
-			return err
-		}
-		// Two holders that leave at once each saw the other's claim. Look again, so
-		// that one of them deletes the role.
-		if r, err = c.read(ctx, name); err != nil || claim.sharedOn(r) {
-			return err
-		}
-		if err := c.tag(ctx, name, claim); err != nil {
-			return err
-		}
-	}
-	return c.delete(ctx, name)
-}
-
-func (c *Client) tag(ctx context.Context, name string, claim Claim) error {
-	err := c.call(ctx, "TagRole", func(ctx context.Context) error {
-		tags := []types.Tag{{Key: new(claim.key()), Value: new(claim.value())}}
-		_, err := c.IAM.TagRole(ctx, &iam.TagRoleInput{RoleName: &name, Tags: tags}, noSDKRetries)
-		return err
-	})
-	if is(err, codeNoSuchEntity) {
-		err = ErrNotFound
-	}
-	if err != nil {
-		return fmt.Errorf("claiming role %s: %w", name, err)
+		return fmt.Errorf("dropping the claim on role %s: %w", name, err)
 	}
 	return nil
 }

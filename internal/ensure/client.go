@@ -2,8 +2,6 @@ package ensure
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"log/slog"
 	"time"
 
@@ -37,48 +35,78 @@ type Client struct {
 	// RetryDenialsUntil is when the caller's own policy has surely propagated.
 	// Before then, AccessDenied counts as a passing fault.
 	RetryDenialsUntil time.Time
+
+	// turns, if set, limits how many attempts run at once.
+	turns chan struct{}
 }
 
-// call runs one IAM action until it succeeds, fails for good or ctx ends.
-func (c *Client) call(ctx context.Context, action string, attempt func(context.Context) error) error {
-	last := errNoAnswer
-	_, err := backoff.Retry(ctx, func() (struct{}, error) {
-		attemptCtx, cancel := context.WithTimeout(ctx, callTimeout)
-		defer cancel()
+// send makes one call to IAM. Its error is a [callError].
+func send[In, Out any](ctx context.Context, action string, call func(context.Context, In, ...func(*iam.Options)) (Out, error), in In) (Out, error) {
+	ctx, cancel := context.WithTimeout(ctx, callTimeout)
+	defer cancel()
+	out, err := call(ctx, in, func(o *iam.Options) {
+		// The SDK's own retrying stops after three tries.
+		o.Retryer, o.RetryMaxAttempts = aws.NopRetryer{}, 0
+	})
+	if err != nil {
+		return out, callError{action, err}
+	}
+	return out, nil
+}
 
-		err := attempt(attemptCtx)
-		switch {
-		case err == nil:
-			return struct{}{}, nil
-		case !transient(err) && (!denied(err) || !time.Now().Before(c.RetryDenialsUntil)):
-			return struct{}{}, backoff.Permanent(callError{action, err})
-		case ctx.Err() == nil:
-			last = callError{action, err}
-			c.Log.Log(ctx, retryLevel(err), "retrying", "action", action, "cause", brief(err))
-		}
-		return struct{}{}, err
-	}, backoff.WithMaxElapsedTime(0), backoff.WithBackOff(&backoff.ExponentialBackOff{
+// retry runs attempt until it succeeds, fails for good or ctx ends.
+func (c *Client) retry(ctx context.Context, attempt func() error) error {
+	pauses := backoff.ExponentialBackOff{
 		InitialInterval:     firstBackoff,
 		MaxInterval:         maxBackoff,
 		Multiplier:          backoff.DefaultMultiplier,
 		RandomizationFactor: backoff.DefaultRandomizationFactor,
-	}))
-	if _, final := errors.AsType[callError](err); err != nil && !final {
-		return fmt.Errorf("%s on iam:%s: %w", stopped(ctx), action, last)
 	}
-	return err
+	var last callError
+	for ctx.Err() == nil {
+		var err error
+		again := true
+		c.inTurn(ctx, func() {
+			err = attempt()
+			var fault callError
+			if fault, again = c.passing(err); !again {
+				return
+			}
+			// A call that ctx cut short says nothing of IAM.
+			if ctx.Err() == nil {
+				last = fault
+				c.Log.Log(ctx, retryLevel(fault), "retrying", "action", fault.action, "cause", brief(fault.err))
+			}
+			// The pause is part of the turn, so that a long list backs off as a whole.
+			sleep(ctx, pauses.NextBackOff())
+		})
+		if !again {
+			return err
+		}
+	}
+	return stopError{ctx.Err(), last}
 }
 
-// stopped says why ctx ended.
-func stopped(ctx context.Context) string {
-	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
-		return "ran out of time"
+// inTurn runs do when its turn comes, unless ctx ends first. Turns are given in
+// the order of asking, so a role that keeps failing holds up no other.
+func (c *Client) inTurn(ctx context.Context, do func()) {
+	if c.turns != nil {
+		select {
+		case c.turns <- struct{}{}:
+			defer func() { <-c.turns }()
+		case <-ctx.Done():
+			return
+		}
 	}
-	return "interrupted"
+	do()
 }
 
-// noSDKRetries leaves retrying to call. The SDK's own stops after three tries.
-func noSDKRetries(o *iam.Options) {
-	o.Retryer = aws.NopRetryer{}
-	o.RetryMaxAttempts = 0
+// sleep reports whether the time passed before ctx ended.
+func sleep(ctx context.Context, d time.Duration) bool {
+	select {
+	case <-time.After(d):
+		return true
+	case <-ctx.Done():
+		return false
+	}
 }

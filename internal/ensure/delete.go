@@ -6,67 +6,98 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/iam"
 	"github.com/aws/aws-sdk-go-v2/service/iam/types"
 )
 
-var errDeleting = errors.New("still waiting for IAM's deletion task")
+// resendAfter is how long a deletion whose answer was lost gets to take effect.
+// IAM deletes by name, so one that is sent again too soon could hit a new role.
+const resendAfter = 30 * time.Second
 
-// delete starts IAM's deletion task and follows it to its end. It returns
-// [ErrNotFound] if the role had already gone.
-func (c *Client) delete(ctx context.Context, name string) error {
-	var task *string
-	err := c.call(ctx, "DeleteServiceLinkedRole", func(ctx context.Context) error {
-		out, err := c.IAM.DeleteServiceLinkedRole(ctx, &iam.DeleteServiceLinkedRoleInput{RoleName: &name}, noSDKRetries)
-		if err != nil {
-			return err
-		}
-		if task = out.DeletionTaskId; task == nil {
-			return errIncomplete
-		}
-		return nil
-	})
-	if is(err, codeNoSuchEntity) {
-		err = ErrNotFound
-	}
+const deletionTask notYet = "IAM's deletion task"
+
+var errMayBeDeleting = errors.New("IAM may still delete it")
+
+// delete starts IAM's deletion task and follows it to its end. If that end is
+// not known, the error is [errMayBeDeleting].
+func (c *Client) delete(ctx context.Context, r Role) error {
+	task, mayRun, err := c.startDeletion(ctx, r)
+	var failure *types.DeletionTaskFailureReasonType
 	if err == nil {
-		err = c.waitDeleted(ctx, name, task)
+		failure, err = c.followDeletion(ctx, r, task)
 	}
-	if err != nil {
-		return fmt.Errorf("deleting role %s: %w", name, err)
+	switch {
+	case failure != nil:
+		return fmt.Errorf("deleting role %s: %w", r.Name, refusal(failure))
+	case err == nil || errors.Is(err, errGone):
+		c.Log.InfoContext(ctx, "role deleted", "role", r.Name)
+		return nil
+	case mayRun:
+		return fmt.Errorf("deleting role %s (%w): %w", r.Name, errMayBeDeleting, err)
 	}
-	c.Log.InfoContext(ctx, "role deleted", "role", name)
-	return nil
+	return fmt.Errorf("deleting role %s: %w", r.Name, err)
 }
 
-func (c *Client) waitDeleted(ctx context.Context, name string, task *string) error {
-	var refusal error
-	err := c.call(ctx, "GetServiceLinkedRoleDeletionStatus", func(ctx context.Context) error {
-		out, err := c.IAM.GetServiceLinkedRoleDeletionStatus(ctx,
-			&iam.GetServiceLinkedRoleDeletionStatusInput{DeletionTaskId: task}, noSDKRetries)
+// startDeletion returns the task's ID. Even with an error, a task may be running.
+func (c *Client) startDeletion(ctx context.Context, r Role) (task *string, mayRun bool, err error) {
+	const action = "DeleteServiceLinkedRole"
+	var lostAt time.Time
+	err = c.retry(ctx, func() error {
+		if !lostAt.IsZero() {
+			if _, err := c.reread(ctx, r); err != nil {
+				return err
+			}
+			if time.Since(lostAt) < resendAfter {
+				return callError{action, deletionTask}
+			}
+		}
+		out, err := send(ctx, action, c.IAM.DeleteServiceLinkedRole, &iam.DeleteServiceLinkedRoleInput{RoleName: &r.Name})
+		if err == nil {
+			if task = out.DeletionTaskId; task == nil {
+				err = callError{action, errIncomplete}
+			}
+		}
+		if uncertain(err) {
+			lostAt = time.Now()
+		}
+		return err
+	})
+	if is(err, codeNoSuchEntity) {
+		err = errGone
+	}
+	return task, task != nil || !lostAt.IsZero(), err
+}
+
+// followDeletion returns why the task failed, or nil if it succeeded.
+func (c *Client) followDeletion(ctx context.Context, r Role, task *string) (failure *types.DeletionTaskFailureReasonType, err error) {
+	const action = "GetServiceLinkedRoleDeletionStatus"
+	err = c.retry(ctx, func() error {
+		out, err := send(ctx, action, c.IAM.GetServiceLinkedRoleDeletionStatus,
+			&iam.GetServiceLinkedRoleDeletionStatusInput{DeletionTaskId: task})
 		switch {
 		case is(err, codeNoSuchEntity):
 			// A new task may not be visible yet. Only the role's absence proves anything.
-			if _, err := c.get(ctx, name); is(err, codeNoSuchEntity) {
-				return nil
+			if _, err := c.reread(ctx, r); errors.Is(err, errGone) {
+				return err
 			}
-			return errDeleting
 		case err != nil:
 			return err
 		case out.Status == types.DeletionTaskStatusTypeFailed:
-			refusal = inUse(cmp.Or(out.Reason, &types.DeletionTaskFailureReasonType{}))
-		case out.Status != types.DeletionTaskStatusTypeSucceeded:
-			return errDeleting
+			failure = cmp.Or(out.Reason, &types.DeletionTaskFailureReasonType{})
+			return nil
+		case out.Status == types.DeletionTaskStatusTypeSucceeded:
+			return nil
 		}
-		return nil
+		return callError{action, deletionTask}
 	})
-	return cmp.Or(err, refusal)
+	return failure, err
 }
 
-// inUse words IAM's refusal to delete a role. Any part of it may be missing.
-func inUse(failure *types.DeletionTaskFailureReasonType) error {
+// refusal words IAM's refusal to delete a role. Any part of it may be missing.
+func refusal(failure *types.DeletionTaskFailureReasonType) error {
 	var users []string
 	for _, usage := range failure.RoleUsageList {
 		users = append(users, fmt.Sprintf("%s in %s", strings.Join(usage.Resources, ", "), aws.ToString(usage.Region)))

@@ -6,108 +6,155 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"time"
 
 	"github.com/aws/aws-sdk-go-v2/service/iam"
 
 	"github.com/ensureslr/ensure-slr/internal/role"
 )
 
+// usualLag is how long a write gets to show, where it may never show at all.
+const usualLag = 15 * time.Second
+
 // IAM has no error code for a role that exists: InvalidInput also covers a
 // refused suffix. Only this message means "exists", and it carries the name.
 var takenMessage = regexp.MustCompile(`(\S+) has been taken in this account`)
 
-// Ensure returns the role once it exists and can be read. It sets the
-// description only on a role that it creates.
-func (c *Client) Ensure(ctx context.Context, spec role.Spec, description string) (Role, error) {
-	r, err := c.findOrCreate(ctx, spec, description)
-	if err != nil {
-		return Role{}, err
+// Want is a role to ensure.
+type Want struct {
+	Spec role.Spec
+	// Description is set only on a role that is created.
+	Description string
+	// Claim, if not nil, is put on the role unless somebody else made it.
+	Claim *Claim
+}
+
+// Ensure returns the role once it exists and can be read. If time runs out
+// after IAM has said that the role exists, the result still has its name.
+func (c *Client) Ensure(ctx context.Context, want Want) (Role, error) {
+	var made string // the ID of a role that an earlier round created
+	for {
+		r, err := c.findOrCreate(ctx, want)
+		if r.Created = r.Created || err == nil && r.ID == made; r.Created {
+			made = r.ID
+		}
+		if err == nil && r.beingLeft() {
+			r, err = c.await(ctx, r, othersToLeave, func(r Role) bool { return !r.beingLeft() })
+		}
+		if err == nil && want.Claim != nil {
+			r, err = c.join(ctx, r, *want.Claim)
+		}
+
+		if err == nil {
+			c.Log.InfoContext(ctx, "role ensured", "service", want.Spec.Service, "role", r.Name, "outcome", r.outcome())
+		}
+		if !errors.Is(err, errGone) {
+			return r, err
+		}
+		// The role was deleted meanwhile, or IAM's reads disagree. Start again.
+		if !sleep(ctx, time.Second) {
+			return Role{}, fmt.Errorf("ensuring role %s: %w: IAM has not settled whether it exists", r.Name, stopError{ctxErr: ctx.Err()})
+		}
 	}
-	return c.confirm(ctx, spec, r)
 }
 
 // Find reads the role by the catalogue's name. It returns [ErrNotFound] if
 // there is no such role, or no such name.
 func (c *Client) Find(ctx context.Context, spec role.Spec) (Role, error) {
+	return find(ctx, spec, c.read)
+}
+
+func find(ctx context.Context, spec role.Spec, read func(context.Context, string) (Role, error)) (Role, error) {
 	name, ok := spec.Name()
 	if !ok {
-		return Role{}, ErrNotFound
+		return Role{}, errMisnamed
 	}
-	r, err := c.read(ctx, name)
+	r, err := read(ctx, name)
 	if err == nil && !spec.HasPath(r.Path) {
-		return Role{}, ErrNotFound
+		return Role{}, errMisnamed
 	}
 	return r, err
 }
 
-// findOrCreate reads first, so that an existing role needs no permission to
-// create. Of a role that it did not find, it returns only Name and Created.
-func (c *Client) findOrCreate(ctx context.Context, spec role.Spec, description string) (Role, error) {
-	if r, err := c.Find(ctx, spec); !errors.Is(err, ErrNotFound) {
+// findOrCreate reads first, so that an existing role needs no permission to create.
+func (c *Client) findOrCreate(ctx context.Context, want Want) (Role, error) {
+	r, err := c.Find(ctx, want.Spec)
+	if !errors.Is(err, ErrNotFound) {
 		return r, err
 	}
+	if want.Claim != nil {
+		if err := c.checkMayClaim(ctx, want, !errors.Is(err, errMisnamed)); err != nil {
+			return Role{}, err
+		}
+	}
 
-	var r Role
-	err := c.call(ctx, "CreateServiceLinkedRole", func(ctx context.Context) error {
-		out, err := c.IAM.CreateServiceLinkedRole(ctx, &iam.CreateServiceLinkedRoleInput{
-			AWSServiceName: &spec.Service,
-			CustomSuffix:   optional(spec.Suffix),
-			Description:    optional(description),
-		}, noSDKRetries)
-		if err != nil {
-			return err
+	err = c.retry(ctx, func() (err error) {
+		r, err = c.create(ctx, want)
+		if _, again := c.passing(err); again {
+			// In a crowd, few creates get through, and one is enough for all.
+			if found, err := find(ctx, want.Spec, c.get); err == nil {
+				r = found
+				return nil
+			}
 		}
-		if out.Role == nil || out.Role.RoleName == nil {
-			return errIncomplete
-		}
-		r = Role{Name: *out.Role.RoleName, Created: true}
-		return nil
+		return err
+	})
+	switch {
+	case err != nil:
+		return Role{}, fmt.Errorf("creating the role for %s: %w", want.Spec, explainCreate(want.Spec, err))
+	case r.readAt.IsZero():
+		return c.confirm(ctx, want.Spec, r)
+	}
+	return r, nil
+}
+
+// create is one try. Of a role that exists already, it learns only the name.
+func (c *Client) create(ctx context.Context, want Want) (Role, error) {
+	const action = "CreateServiceLinkedRole"
+	out, err := send(ctx, action, c.IAM.CreateServiceLinkedRole, &iam.CreateServiceLinkedRoleInput{
+		AWSServiceName: &want.Spec.Service,
+		CustomSuffix:   optional(want.Spec.Suffix),
+		Description:    optional(want.Description),
 	})
 	if m := takenMessage.FindStringSubmatch(message(err, codeInvalidInput)); m != nil {
 		return Role{Name: m[1]}, nil
 	}
 	if err != nil {
-		return Role{}, fmt.Errorf("creating the role for %s: %w", spec, explainCreate(spec, err))
+		return Role{}, err
 	}
-	return r, nil
+	if out.Role == nil || out.Role.RoleName == nil || out.Role.RoleId == nil {
+		return Role{}, callError{action, errIncomplete}
+	}
+	return Role{Name: *out.Role.RoleName, ID: *out.Role.RoleId, Created: true}, nil
 }
 
-// confirm waits until a role known only by name can be read.
+// confirm waits until the role that create returned can be read.
 func (c *Client) confirm(ctx context.Context, spec role.Spec, r Role) (Role, error) {
-	if r.ID == "" {
-		read, err := c.readUntil(ctx, r.Name, "it to become readable", func(Role) bool { return true })
-		if err != nil {
-			return Role{}, err
+	var firstMiss time.Time
+	err := c.retry(ctx, func() error {
+		got, err := c.get(ctx, r.Name)
+		switch {
+		case err == nil && (!r.Created || got.ID == r.ID): // A deleted role of that name may still show.
+			got.Created = r.Created
+			r = got
+			return nil
+		case err != nil && !errors.Is(err, ErrNotFound):
+			return err
+		case firstMiss.IsZero():
+			firstMiss = time.Now()
+		case !r.Created && time.Since(firstMiss) > usualLag:
+			return errGone
 		}
-		if !r.Created && !spec.HasPath(read.Path) {
-			return Role{}, fmt.Errorf("the name %s is taken by a role under %s, which does not belong to %s: "+
-				"delete that role, or use another suffix", read.Name, read.Path, spec.Service)
-		}
-		read.Created = r.Created
-		r = read
-	}
-
-	outcome := "adopted"
-	if r.Created {
-		outcome = "created"
-	}
-	c.Log.InfoContext(ctx, "role ensured", "service", spec.Service, "role", r.Name, "outcome", outcome)
-	return r, nil
-}
-
-// Describe sets the role's description, unless it already has that one.
-func (c *Client) Describe(ctx context.Context, r Role, description string) error {
-	if r.description == description {
-		return nil
-	}
-	err := c.call(ctx, "UpdateRole", func(ctx context.Context) error {
-		_, err := c.IAM.UpdateRole(ctx, &iam.UpdateRoleInput{RoleName: &r.Name, Description: &description}, noSDKRetries)
-		return err
+		return callError{"GetRole", notYet("it to become readable")}
 	})
 	if err != nil {
-		return fmt.Errorf("changing the description of role %s: %w", r.Name, err)
+		return r, fmt.Errorf("reading role %s, which exists: %w", r.Name, err)
 	}
-	return nil
+	if !r.Created && !spec.HasPath(r.Path) {
+		return Role{}, fmt.Errorf("the name %s is taken by a role under %s, which does not belong to %s: "+
+			"delete that role, or use another suffix", r.Name, r.Path, spec.Service)
+	}
+	return r, nil
 }
 
 // optional omits an empty field, which IAM would refuse.

@@ -4,11 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"log/slog"
-	"net/http"
 	"strings"
 
-	"github.com/aws/aws-sdk-go-v2/aws/retry"
 	"github.com/aws/smithy-go"
 	smithyhttp "github.com/aws/smithy-go/transport/http"
 
@@ -19,8 +16,12 @@ const (
 	codeAccessDenied           = "AccessDenied"
 	codeConcurrentModification = "ConcurrentModification"
 	codeInvalidInput           = "InvalidInput"
+	codeLimitExceeded          = "LimitExceeded"
 	codeNoSuchEntity           = "NoSuchEntity"
 )
+
+// awsSaid comes before IAM's own words in a message.
+const awsSaid = "AWS said"
 
 var (
 	// ErrNotFound means that IAM has no such role.
@@ -28,9 +29,36 @@ var (
 	// ErrUnknownService means that IAM offers no role for a principal.
 	ErrUnknownService = errors.New("IAM has no service-linked role for this principal")
 
-	errNoAnswer   = errors.New("IAM did not answer")
+	// errMisnamed means that the catalogue has no name for a role, or a wrong one.
+	errMisnamed = fmt.Errorf("%w", ErrNotFound)
+	// errGone means that a role was there a moment ago, and seems not to be now.
+	errGone       = errors.New("the role was deleted meanwhile")
 	errIncomplete = errors.New("IAM's answer was incomplete")
 )
+
+// notYet is a change that IAM does not show yet.
+type notYet string
+
+func (n notYet) Error() string { return "still waiting for " + string(n) }
+
+// stopError is the end of a context, with the fault that was being retried.
+type stopError struct {
+	ctxErr error
+	last   callError // zero if no attempt had failed
+}
+
+func (e stopError) Unwrap() error { return e.ctxErr }
+
+func (e stopError) Error() string {
+	why := "interrupted"
+	if errors.Is(e.ctxErr, context.DeadlineExceeded) {
+		why = "ran out of time"
+	}
+	if e.last.err == nil {
+		return why
+	}
+	return fmt.Sprintf("%s on iam:%s: %v", why, e.last.action, e.last)
+}
 
 // callError is the failure of one IAM action, worded for the user.
 type callError struct {
@@ -41,18 +69,29 @@ type callError struct {
 func (e callError) Unwrap() error { return e.err }
 
 func (e callError) Error() string {
-	if !denied(e.err) {
-		return brief(e.err)
+	switch {
+	case denied(e.err):
+		said := message(e.err, codeAccessDenied)
+		return fmt.Sprintf("iam:%s was denied: %s. %s: %s", e.action, e.remedy(said), awsSaid, said)
+	case unanswered(e.err) && !transient(e.err):
+		return "IAM cannot be called: check the region, the endpoint URL and the credentials. The SDK said: " + brief(e.err)
 	}
-	said := message(e.err, codeAccessDenied)
-	remedy := `allow it in the caller's policy, as "slr policy" and docs/permissions.md show`
+	return brief(e.err)
+}
+
+// remedy says how to lift a denial.
+func (e callError) remedy(said string) string {
 	switch {
 	case strings.Contains(said, "service control policy"):
-		remedy = "ask the organisation's administrator to allow it in the SCP, or to make the change for you"
+		return "ask the organisation's administrator to allow it in the SCP, or to make the change for you. " +
+			"IAM is global, so an SCP that limits regions must exempt it"
 	case strings.Contains(said, "permissions boundary"):
-		remedy = "allow it in the permissions boundary, or have an administrator make the change"
+		return "allow it in the permissions boundary, or have an administrator make the change"
+	case e.action == "TagRole" || e.action == "UntagRole":
+		return role.PropDeleteOnRemoval + " needs it, so deploy the provider with AllowDeletion=true, " +
+			"or give its role the policy in docs/permissions.md"
 	}
-	return fmt.Sprintf("iam:%s was denied: %s. AWS said: %s", e.action, remedy, said)
+	return `allow it in the caller's policy, as "slr policy" and docs/permissions.md show`
 }
 
 // brief drops the SDK's wrapping, whose request ID differs on every try.
@@ -61,10 +100,13 @@ func brief(err error) string {
 		return api.ErrorCode() + ": " + api.ErrorMessage()
 	}
 	if errors.Is(err, context.DeadlineExceeded) {
-		return errNoAnswer.Error()
+		return "IAM did not answer"
 	}
 	if response, ok := errors.AsType[*smithyhttp.ResponseError](err); ok {
 		return response.Err.Error()
+	}
+	if operation, ok := errors.AsType[*smithy.OperationError](err); ok {
+		return operation.Err.Error()
 	}
 	return err.Error()
 }
@@ -83,29 +125,6 @@ func message(err error, code string) string {
 	return ""
 }
 
-// transient reports whether trying again may help. Whatever is not a considered
-// answer from IAM, such as a timeout or a cut connection, may pass.
-func transient(err error) bool {
-	if _, answered := errors.AsType[smithy.APIError](err); !answered {
-		return true
-	}
-	if response, ok := errors.AsType[*smithyhttp.ResponseError](err); ok {
-		if status := response.HTTPStatusCode(); status == http.StatusTooManyRequests || status >= http.StatusInternalServerError {
-			return true
-		}
-	}
-	return is(err, codeConcurrentModification) || retry.IsErrorRetryables(retry.DefaultRetryables).IsErrorRetryable(err).Bool()
-}
-
-// retryLevel is Warn when IAM cannot be reached. Throttling and lag are routine.
-func retryLevel(err error) slog.Level {
-	_, answered := errors.AsType[smithy.APIError](err)
-	if _, sent := errors.AsType[*smithy.OperationError](err); sent && !answered {
-		return slog.LevelWarn
-	}
-	return slog.LevelInfo
-}
-
 func denied(err error) bool {
 	return is(err, codeAccessDenied) && !unknownService(err)
 }
@@ -120,7 +139,7 @@ func unknownService(err error) bool {
 // explainCreate adds the remedy to a failure that the spec itself caused.
 func explainCreate(spec role.Spec, err error) error {
 	if unknownService(err) {
-		return fmt.Errorf("%w: %s (AWS said: %s)", ErrUnknownService, role.Hint(spec.Service), message(err, codeAccessDenied))
+		return fmt.Errorf("%w: %s (%s: %s)", ErrUnknownService, role.Hint(spec.Service), awsSaid, message(err, codeAccessDenied))
 	}
 	if strings.Contains(message(err, codeInvalidInput), "suffix is not allowed") {
 		return fmt.Errorf("%w: remove %s", err, role.PropSuffix)

@@ -3,9 +3,9 @@ package ensure
 import (
 	"context"
 	"fmt"
+	"math/rand/v2"
 	"runtime/debug"
-
-	"golang.org/x/sync/errgroup"
+	"sync"
 
 	"github.com/ensureslr/ensure-slr/internal/role"
 )
@@ -22,18 +22,12 @@ type Result struct {
 
 // EnsureAll ensures every role that it can, and returns the results in order.
 func (c *Client) EnsureAll(ctx context.Context, specs []role.Spec) []Result {
-	results := validated(specs)
-	// Every create comes before any confirmation, so that IAM's lag is paid once.
-	c.each(results, func(r Result) (Role, error) { return c.findOrCreate(ctx, r.Spec, "") })
-	c.each(results, func(r Result) (Role, error) { return c.confirm(ctx, r.Spec, r.Role) })
-	return results
+	return c.each(specs, func(c *Client, spec role.Spec) (Role, error) { return c.Ensure(ctx, Want{Spec: spec}) })
 }
 
 // FindAll is [Client.Find] for many roles.
 func (c *Client) FindAll(ctx context.Context, specs []role.Spec) []Result {
-	results := validated(specs)
-	c.each(results, func(r Result) (Role, error) { return c.Find(ctx, r.Spec) })
-	return results
+	return c.each(specs, func(c *Client, spec role.Spec) (Role, error) { return c.Find(ctx, spec) })
 }
 
 // Roles returns the roles of the results that succeeded.
@@ -47,24 +41,20 @@ func Roles(results []Result) []Role {
 	return roles
 }
 
-func validated(specs []role.Spec) []Result {
-	results := make([]Result, len(specs))
-	for i, spec := range specs {
-		results[i] = Result{Spec: spec, Err: spec.Validate()}
-	}
-	return results
-}
+// each works on all the valid specs together, and they take turns to call IAM.
+func (c *Client) each(specs []role.Spec, do func(*Client, role.Spec) (Role, error)) []Result {
+	shared := *c
+	shared.turns = make(chan struct{}, concurrency)
 
-// each takes every result that has not failed through one more step.
-func (c *Client) each(results []Result, step func(Result) (Role, error)) {
-	var group errgroup.Group
-	group.SetLimit(concurrency)
-	for i := range results {
+	results := make([]Result, len(specs))
+	var workers sync.WaitGroup
+	// Stacks with the same list would otherwise all race for its first roles.
+	for _, i := range rand.Perm(len(specs)) {
 		r := &results[i]
-		if r.Err != nil {
+		if *r = (Result{Spec: specs[i], Err: specs[i].Validate()}); r.Err != nil {
 			continue
 		}
-		group.Go(func() error {
+		workers.Go(func() {
 			// A panic here would end the process before anyone had an answer.
 			defer func() {
 				if p := recover(); p != nil {
@@ -72,9 +62,9 @@ func (c *Client) each(results []Result, step func(Result) (Role, error)) {
 					r.Err = fmt.Errorf("internal error on %s, please report it: %v", r.Spec, p)
 				}
 			}()
-			r.Role, r.Err = step(*r)
-			return nil
+			r.Role, r.Err = do(&shared, r.Spec)
 		})
 	}
-	_ = group.Wait() // Each error is in its result.
+	workers.Wait()
+	return results
 }

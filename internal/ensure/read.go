@@ -2,6 +2,7 @@ package ensure
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -17,50 +18,70 @@ type Role struct {
 	Created bool
 
 	description string
-	tagKeys     []string
+	tags        map[string]string
 	readAt      time.Time     // by the local clock
+	iamTime     time.Time     // readAt, by IAM's clock
 	minAge      time.Duration // the least that its age can have been at readAt
+}
+
+// now returns the time by IAM's clock, which every stack shares.
+func (r Role) now() time.Time {
+	return r.iamTime.Add(time.Since(r.readAt))
 }
 
 // read returns the role of that name, or [ErrNotFound].
 func (c *Client) read(ctx context.Context, name string) (r Role, err error) {
-	err = c.call(ctx, "GetRole", func(ctx context.Context) (err error) {
+	err = c.retry(ctx, func() (err error) {
 		r, err = c.get(ctx, name)
 		return err
 	})
+	if err != nil && !errors.Is(err, ErrNotFound) {
+		err = fmt.Errorf("reading role %s: %w", name, err)
+	}
+	return r, err
+}
+
+// await reads a role until it shows a change, since IAM's reads lag behind its
+// writes. It returns [errGone] if the role goes, or another takes its name.
+func (c *Client) await(ctx context.Context, r Role, change notYet, shows func(Role) bool) (Role, error) {
+	err := c.retry(ctx, func() error {
+		latest, err := c.reread(ctx, r)
+		if err != nil {
+			return err
+		}
+		if r = latest; !shows(r) {
+			return callError{"GetRole", change}
+		}
+		return nil
+	})
+	if err != nil {
+		err = fmt.Errorf("reading role %s: %w", r.Name, err)
+	}
+	return r, err
+}
+
+// reread is one read of the very same role, or else [errGone].
+func (c *Client) reread(ctx context.Context, r Role) (Role, error) {
+	latest, err := c.get(ctx, r.Name)
+	if errors.Is(err, ErrNotFound) || err == nil && latest.ID != r.ID {
+		return Role{}, errGone
+	}
+	latest.Created = r.Created
+	return latest, err
+}
+
+// get is one read.
+func (c *Client) get(ctx context.Context, name string) (Role, error) {
+	out, err := send(ctx, "GetRole", c.IAM.GetRole, &iam.GetRoleInput{RoleName: &name})
 	if is(err, codeNoSuchEntity) {
 		return Role{}, ErrNotFound
 	}
-	if err != nil {
-		return Role{}, fmt.Errorf("reading role %s: %w", name, err)
-	}
-	return r, nil
-}
-
-// readUntil reads a role until it shows a change, since IAM's reads lag behind
-// its writes.
-func (c *Client) readUntil(ctx context.Context, name, change string, shows func(Role) bool) (r Role, err error) {
-	err = c.call(ctx, "GetRole", func(ctx context.Context) (err error) {
-		r, err = c.get(ctx, name)
-		if is(err, codeNoSuchEntity) || err == nil && !shows(r) {
-			return fmt.Errorf("still waiting for %s", change)
-		}
-		return err
-	})
-	if err != nil {
-		return Role{}, fmt.Errorf("reading role %s: %w", name, err)
-	}
-	return r, nil
-}
-
-func (c *Client) get(ctx context.Context, name string) (Role, error) {
-	out, err := c.IAM.GetRole(ctx, &iam.GetRoleInput{RoleName: &name}, noSDKRetries)
 	if err != nil {
 		return Role{}, err
 	}
 	got := out.Role
 	if got == nil || got.RoleName == nil || got.RoleId == nil || got.Arn == nil || got.Path == nil || got.CreateDate == nil {
-		return Role{}, errIncomplete
+		return Role{}, callError{"GetRole", errIncomplete}
 	}
 
 	r := Role{
@@ -69,18 +90,26 @@ func (c *Client) get(ctx context.Context, name string) (Role, error) {
 		ARN:         *got.Arn,
 		Path:        *got.Path,
 		description: aws.ToString(got.Description),
+		tags:        map[string]string{},
 		readAt:      time.Now(),
 	}
 	for _, tag := range got.Tags {
-		r.tagKeys = append(r.tagKeys, aws.ToString(tag.Key))
+		r.tags[aws.ToString(tag.Key)] = aws.ToString(tag.Value)
 	}
 
 	// Age is measured on IAM's clock alone, so that ours may be wrong.
-	now, ok := awsmiddleware.GetServerTime(out.ResultMetadata)
-	if !ok {
-		now = r.readAt
+	var ok bool
+	if r.iamTime, ok = awsmiddleware.GetServerTime(out.ResultMetadata); !ok {
+		r.iamTime = r.readAt
 	}
 	// CreateDate is rounded down to the second.
-	r.minAge = max(now.Sub(*got.CreateDate)-time.Second, 0)
+	r.minAge = max(r.iamTime.Sub(*got.CreateDate)-time.Second, 0)
 	return r, nil
+}
+
+func (r Role) outcome() string {
+	if r.Created {
+		return "created"
+	}
+	return "adopted"
 }

@@ -23,10 +23,8 @@ func (c *Client) Wait(ctx context.Context, age time.Duration, roles ...Role) err
 		return nil
 	}
 	c.Log.InfoContext(ctx, "waiting for IAM to propagate", "seconds", remaining.Round(time.Second).Seconds())
-	select {
-	case <-time.After(remaining):
-		return nil
-	case <-ctx.Done():
-		return fmt.Errorf("%s waiting for propagation: a new role exists, but is not yet %.0f s old", stopped(ctx), age.Seconds())
+	if !sleep(ctx, remaining) {
+		return fmt.Errorf("%w waiting for propagation: a new role exists, but is not yet %.0f s old", stopError{ctxErr: ctx.Err()}, age.Seconds())
 	}
+	return nil
 }

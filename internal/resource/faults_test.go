@@ -94,6 +94,13 @@ func TestFaults(t *testing.T) {
 		{name: "one hung create", inject: failIAM(createRole, 1, wire.Hang), from: 5 * s, to: 6 * s},
 		{name: "the create's reply is lost", inject: failIAM(createRole, 1, wire.LoseReply), to: s},
 		{
+			name: "throttled for ever, but another stack makes the role", from: 10 * s, to: 15 * s,
+			inject: func(bed *testbed.Virtual) {
+				failIAM(createRole, forever, wire.Throttle)(bed)
+				time.AfterFunc(10*s, func() { bed.IAM.AddOld(ecs) })
+			},
+		},
+		{
 			name: "the read lags behind taken", from: 40 * s, to: 45 * s,
 			inject: func(bed *testbed.Virtual) {
 				failIAM(createRole, 1, wire.LoseReply)(bed)
@@ -145,7 +152,7 @@ func TestFaults(t *testing.T) {
 		{
 			name: "an SCP denies the create", from: 30 * s, to: 35 * s,
 			inject: func(bed *testbed.Virtual) { bed.IAM.Deny = deny(createRole, bySCP) },
-			reason: []string{"iam:CreateServiceLinkedRole was denied", bySCP, "administrator"},
+			reason: []string{"iam:CreateServiceLinkedRole was denied", bySCP, "administrator", "limits regions"},
 		},
 		{
 			name: "a boundary denies the read", from: 30 * s, to: 35 * s,
@@ -220,14 +227,13 @@ func TestSignatureStaysSecret(t *testing.T) {
 }
 
 func TestDuplicateEventGetsTheSameAnswer(t *testing.T) {
-	const claiming = `{"AWSServiceName": "autoscaling.amazonaws.com", "CustomSuffix": "a", "DeleteOnRemoval": "true"}`
 	testbed.OnVirtualTime(t, "one life", func(t *testing.T, bed *testbed.Virtual) {
 		for _, e := range []fakecfn.Event{
 			create(`{"AWSServiceName": "ecs"}`),
 			create(ecsProps),
 			update(ecsRole, ecsProps, `{"AWSServiceName": "ecs.amazonaws.com", "Description": "new"}`),
 			create(claiming),
-			remove(scalingRole+"_a", claiming),
+			remove(webRole, claiming),
 		} {
 			first := bed.Send(admin, e)
 			second := bed.Send(admin, first.Event)

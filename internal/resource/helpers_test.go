@@ -4,9 +4,11 @@ import (
 	"encoding/json"
 	"fmt"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
+	"github.com/ensureslr/ensure-slr/internal/testbed"
 	"github.com/ensureslr/ensure-slr/internal/testbed/expect"
 	"github.com/ensureslr/ensure-slr/internal/testbed/fakecfn"
 	"github.com/ensureslr/ensure-slr/internal/testbed/fakeiam"
@@ -23,6 +25,11 @@ const (
 
 	getRole    = "GetRole"
 	createRole = "CreateServiceLinkedRole"
+	deleteRole = "DeleteServiceLinkedRole"
+	tagRole    = "TagRole"
+
+	scalingPath = "/aws-service-role/" + scaling + "/"
+	claiming    = `{"AWSServiceName": "autoscaling.amazonaws.com", "CustomSuffix": "web", "DeleteOnRemoval": "true", "PropagationSeconds": "0"}`
 )
 
 // admin is a function that may do anything, with Lambda's longest timeout.
@@ -50,6 +57,29 @@ func remove(physicalID, properties string) fakecfn.Event {
 	e := event("Delete", properties)
 	e.PhysicalID = physicalID
 	return e
+}
+
+// in moves an event to another stack.
+func in(stack string, e fakecfn.Event) fakecfn.Event {
+	e.StackID = strings.Replace(e.StackID, "/app/", "/"+stack+"/", 1)
+	return e
+}
+
+// tags returns those of the role that claiming declares.
+func tags(bed *testbed.Virtual) map[string]string {
+	r, _ := bed.IAM.Role(webRole)
+	return r.Tags
+}
+
+// sendAll sends events at once, and returns what came of each.
+func sendAll(bed *testbed.Virtual, events ...fakecfn.Event) []fakecfn.Exchange {
+	exchanges := make([]fakecfn.Exchange, len(events))
+	var senders sync.WaitGroup
+	for i, e := range events {
+		senders.Go(func() { exchanges[i] = bed.Send(admin, e) })
+	}
+	senders.Wait()
+	return exchanges
 }
 
 func succeeded(t *testing.T, x fakecfn.Exchange) fakecfn.Answer {

@@ -3,8 +3,6 @@ package resource
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"strings"
 
 	"github.com/ensureslr/ensure-slr/internal/ensure"
 	"github.com/ensureslr/ensure-slr/internal/respond"
@@ -23,27 +21,16 @@ func upsertList(ctx context.Context, client *ensure.Client, req respond.Request,
 	work, cancel := context.WithTimeout(ctx, role.WorkBudget(len(specs)))
 	defer cancel()
 	results := client.EnsureAll(work, specs)
-	if err := failures(results); err != nil {
+	if err := ensure.Summarise(results); err != nil {
 		return respond.Result{}, err
 	}
+	releaseFailedUpdate(work, client, req, props)
 	if err := client.Wait(ctx, props.Propagation, ensure.Roles(results)...); err != nil {
 		return respond.Result{}, err
 	}
+	// A new ID has CloudFormation delete the resource as it was, with its claim.
+	if old, _ := role.ParseProperties(req.OldResourceProperties); claims(old, req.PhysicalResourceID) {
+		return respond.Result{PhysicalID: listID}, nil
+	}
 	return respond.Result{PhysicalID: cmp.Or(req.PhysicalResourceID, listID)}, nil
-}
-
-// failures names every principal before any cause, since a long reason is cut.
-func failures(results []ensure.Result) error {
-	var services, causes []string
-	for _, r := range results {
-		if r.Err != nil {
-			services = append(services, r.Spec.Service)
-			causes = append(causes, r.Err.Error())
-		}
-	}
-	if len(services) == 0 {
-		return nil
-	}
-	return fmt.Errorf("%d of %d roles failed (%s): %s",
-		len(services), len(results), strings.Join(services, ", "), strings.Join(causes, " | "))
 }

@@ -52,23 +52,6 @@ func (h Handler) upsert(ctx context.Context, log *slog.Logger, req respond.Reque
 	return upsertSingle(ctx, client, req, props)
 }
 
-// delete touches IAM only for a resource that may hold a claim. Any other Delete
-// succeeds, as the one after a failed Create must.
-func (h Handler) delete(ctx context.Context, log *slog.Logger, req respond.Request) error {
-	// A rollback that was skipped leaves invalid properties on a live resource.
-	props, _ := role.ParseProperties(req.ResourceProperties)
-	if !mayHaveClaimed(props, req.PhysicalResourceID) {
-		return nil
-	}
-	client, err := h.client(log)
-	if err != nil {
-		return err
-	}
-	ctx, cancel := context.WithTimeout(ctx, role.WorkBudget(1)+props.Propagation)
-	defer cancel()
-	return client.Release(ctx, req.PhysicalResourceID, claimOf(req))
-}
-
 func (h Handler) client(log *slog.Logger) (*ensure.Client, error) {
 	iam, err := h.Connect()
 	if err != nil {

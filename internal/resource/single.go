@@ -16,7 +16,11 @@ func upsertSingle(ctx context.Context, client *ensure.Client, req respond.Reques
 	work, cancel := context.WithTimeout(ctx, role.WorkBudget(1))
 	defer cancel()
 
-	r, err := client.Ensure(work, props.Spec, props.Description)
+	want := ensure.Want{Spec: props.Spec, Description: props.Description}
+	if props.DeleteOnRemoval {
+		want.Claim = new(claimOf(req))
+	}
+	r, err := client.Ensure(work, want)
 	if err != nil {
 		return respond.Result{}, err
 	}
@@ -34,35 +38,26 @@ func upsertSingle(ctx context.Context, client *ensure.Client, req respond.Reques
 		}
 	}
 
-	if props.DeleteOnRemoval {
-		err = client.Claim(work, r, claimOf(req))
-	} else {
-		err = client.Unclaim(work, r, claimOf(req))
+	if !props.DeleteOnRemoval {
+		if err := client.Unclaim(work, r, claimOf(req)); err != nil {
+			return respond.Result{}, err
+		}
 	}
-	if err != nil {
-		return respond.Result{}, err
-	}
+	releaseFailedUpdate(work, client, req, props)
 
 	if err := client.Wait(ctx, props.Propagation, r); err != nil {
 		return respond.Result{}, err
 	}
-	return respond.Result{PhysicalID: r.Name, Attributes: map[string]string{
+	// IAM ignores case. Under a new spelling, the clean-up would delete this very role.
+	id := r.Name
+	if strings.EqualFold(id, req.PhysicalResourceID) {
+		id = req.PhysicalResourceID
+	}
+	return respond.Result{PhysicalID: id, Attributes: map[string]string{
 		role.AttrArn:            r.ARN,
 		role.AttrName:           r.Name,
 		role.AttrID:             r.ID,
 		role.AttrPath:           r.Path,
 		role.AttrArnWithoutPath: arn.WithPath("/").String(),
 	}}, nil
-}
-
-func claimOf(req respond.Request) ensure.Claim {
-	return ensure.Claim{StackID: req.StackID, LogicalID: req.LogicalResourceID}
-}
-
-// mayHaveClaimed reports whether physicalID is a role that these properties can
-// have claimed. After a failed or unanswered Create, it is no role's name.
-func mayHaveClaimed(props role.Properties, physicalID string) bool {
-	return props.DeleteOnRemoval && props.Spec.Suffix != "" &&
-		strings.HasPrefix(physicalID, role.NamePrefix) &&
-		strings.HasSuffix(strings.ToLower(physicalID), "_"+strings.ToLower(props.Spec.Suffix))
 }

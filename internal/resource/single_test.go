@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"maps"
 	"strings"
-	"sync"
 	"testing"
 	"time"
 
@@ -186,8 +185,8 @@ func TestDescription(t *testing.T) {
 		old, props, want string
 		calls            []string
 	}{
-		"changed":         {props(ecs, "first"), props(ecs, "second"), "second", []string{getRole, "UpdateRole"}},
-		"added":           {ecsProps, props(ecs, "second"), "second", []string{getRole, "UpdateRole"}},
+		"changed":         {props(ecs, "first"), props(ecs, "second"), "second", []string{getRole, "UpdateRole", getRole}},
+		"added":           {ecsProps, props(ecs, "second"), "second", []string{getRole, "UpdateRole", getRole}},
 		"removed":         {props(ecs, "first"), ecsProps, "first", []string{getRole}},
 		"unchanged":       {props(ecs, "mine"), props(ecs, "mine"), "first", []string{getRole}},
 		"rolled back":     {props(ecs, "second"), props(ecs, "first"), "first", []string{getRole}},
@@ -208,21 +207,14 @@ func TestDescription(t *testing.T) {
 	}
 }
 
-func TestConcurrentCreates(t *testing.T) {
-	testbed.OnVirtualTime(t, "100 stacks", func(t *testing.T, bed *testbed.Virtual) {
-		bed.IAM.Lag, bed.IAM.RateLimit = 4*time.Second, 20
-		var wg sync.WaitGroup
-		for range 100 {
-			wg.Go(func() {
-				x := bed.Send(admin, create(ecsProps))
-				r, _ := bed.IAM.Role(ecsRole)
-				if x.Answer.Status != "SUCCESS" || bed.IAM.Age(r) < time.Minute {
-					t.Errorf("answer %+v (%v) for a role %v old", x.Answer, x.Err, bed.IAM.Age(r))
-				}
-			})
-		}
-		wg.Wait()
-		expect.Same(t, "roles", bed.IAM.Names(), ecsRole)
-		expect.Equal(t, "creations", strings.Count(bed.Log(), `"outcome":"created"`), 1)
+func TestDescriptionRollsBackUnderLag(t *testing.T) {
+	const first, second = `{"AWSServiceName": "ecs.amazonaws.com", "Description": "1"}`, `{"AWSServiceName": "ecs.amazonaws.com", "Description": "2"}`
+	testbed.OnVirtualTime(t, "4 s", func(t *testing.T, bed *testbed.Virtual) {
+		bed.IAM.Lag = 4 * time.Second
+		succeeded(t, bed.Send(admin, create(first)))
+		succeeded(t, bed.Send(admin, update(ecsRole, first, second)))
+		succeeded(t, bed.Send(admin, update(ecsRole, second, first)))
+		r, _ := bed.IAM.Role(ecsRole)
+		expect.Equal(t, "description", r.Description, "1")
 	})
 }
