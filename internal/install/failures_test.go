@@ -92,10 +92,11 @@ func TestAStackThatIsLeftAlone(t *testing.T) {
 		"with a parameter added": {
 			"ensure-slr", strings.Replace(ours, "\nParameters:", "\nParameters:\n  Memory: {Default: 256}", 1), "", "would remove the parameter Memory",
 		},
-		"a change set":     {"ensure-slr", foreign, "REVIEW_IN_PROGRESS", "never run"},
-		"a stuck rollback": {"ensure-slr", ours, "UPDATE_ROLLBACK_FAILED", "continue-update-rollback"},
-		"no rollback":      {"ensure-slr", ours, "UPDATE_FAILED", "rollback-stack"},
-		"a failed delete":  {"ensure-slr", ours, "DELETE_FAILED", "Delete it"},
+		"with an output added": {"ensure-slr", ours + "  Mine: {Value: a}", "", "would remove the output Mine"},
+		"a change set":         {"ensure-slr", foreign, "REVIEW_IN_PROGRESS", "never run"},
+		"a stuck rollback":     {"ensure-slr", ours, "UPDATE_ROLLBACK_FAILED", "continue-update-rollback"},
+		"no rollback":          {"ensure-slr", ours, "UPDATE_FAILED", "rollback-stack"},
+		"a failed delete":      {"ensure-slr", ours, "DELETE_FAILED", "Delete it"},
 	} {
 		inRegion(t, name, func(t *testing.T, r *region) {
 			expect.NoError(t, r.Stack(tc.stack).Deploy([]byte(tc.source), nil))

@@ -80,6 +80,6 @@ func (r *region) mayCreate(service string) bool {
 // writes returns the calls since the last time that could have changed something.
 func (r *region) writes() []string {
 	return slices.DeleteFunc(r.TakeCalls(), func(call string) bool {
-		return strings.HasPrefix(call, "Describe") || call == "GetCallerIdentity" || call == "HeadObject"
+		return strings.HasPrefix(call, "Describe") || strings.HasPrefix(call, "Get") || call == "HeadObject"
 	})
 }

@@ -3,6 +3,8 @@ package install
 import (
 	"context"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
@@ -18,58 +20,67 @@ func (s *stack) inspect(ctx context.Context) error {
 	if err := s.read(ctx); err != nil || s.now.StackId == nil {
 		return err
 	}
-	switch {
-	case s.now.StackStatus == types.StackStatusReviewInProgress:
+	status := s.now.StackStatus
+	if status == types.StackStatusReviewInProgress {
 		return fmt.Errorf("the stack %s holds only a change set that was never run. Run that change set or delete the stack, then install again", s.name)
-	case !strings.HasSuffix(aws.ToString(s.now.Description), provider.Mark):
-		return fmt.Errorf("the stack %s exists and was not made by ensure-slr, so it was left alone. Give another --stack-name", s.name)
-	case s.now.ParentId != nil || strings.HasPrefix(s.name, "StackSet-"):
-		return fmt.Errorf("the stack %s belongs to a parent stack or a stack set. Update that instead", s.name)
+	}
+	if err := s.checkOurs(ctx); err != nil {
+		return err
 	}
 
-	if s.busy() {
-		s.progress(fmt.Sprintf("Waiting for the stack %s, which is %s", s.name, s.now.StackStatus))
+	switch {
+	case s.busy():
+		s.progress(fmt.Sprintf("Waiting for the stack %s, which is %s", s.name, status))
 		if err := s.skipEvents(ctx); err != nil {
 			return err
 		}
 		if _, err := s.watch(ctx); err != nil {
 			return err
 		}
-	}
-	switch status := s.now.StackStatus; {
-	case status == types.StackStatusDeleteComplete:
-		s.now = types.Stack{}
-		return nil
+		s.now = types.Stack{} // It may have gone, or have another template.
+		return s.inspect(ctx)
 	case s.live(), status == types.StackStatusRollbackComplete, status == types.StackStatusRollbackFailed:
-		return s.refuseAdditions(ctx)
+		return nil
 	default:
 		return fmt.Errorf("the stack %s is %s, and cannot be updated. %s, then install again", s.name, status, wayOut(status))
 	}
 }
 
-// refuseAdditions refuses a stack that has something which our template would remove.
-func (s *stack) refuseAdditions(ctx context.Context) error {
-	out, err := s.client.DescribeStackResources(ctx, &cloudformation.DescribeStackResourcesInput{StackName: s.now.StackId})
+// checkOurs refuses another's stack, and one that has something which our template would remove.
+func (s *stack) checkOurs(ctx context.Context) error {
+	out, err := s.client.GetTemplate(ctx, &cloudformation.GetTemplateInput{StackName: s.now.StackId, TemplateStage: types.TemplateStageProcessed})
 	if err != nil {
-		return failure("reading the resources of the stack "+s.name, err)
+		return failure("reading the template of the stack "+s.name, err)
 	}
-	var extra []string
-	for _, r := range out.StackResources {
-		if _, ours := s.template.Resources[aws.ToString(r.LogicalResourceId)]; !ours {
-			extra = append(extra, "the resource "+aws.ToString(r.LogicalResourceId))
-		}
+	deployed, err := readTemplate(aws.ToString(out.TemplateBody))
+	if err != nil || !strings.HasSuffix(deployed.Description, provider.Mark) {
+		return fmt.Errorf("the stack %s exists and was not made by ensure-slr, so it was left alone. Give another --stack-name", s.name)
 	}
-	for _, p := range s.now.Parameters {
-		key := aws.ToString(p.ParameterKey)
-		if _, ours := s.template.Parameters[key]; !ours && !locatesCode(key) {
-			extra = append(extra, "the parameter "+key)
-		}
+	if s.now.ParentId != nil || strings.HasPrefix(s.name, "StackSet-") {
+		return fmt.Errorf("the stack %s belongs to a parent stack or a stack set. Update that instead", s.name)
 	}
-	if len(extra) > 0 {
+
+	maps.DeleteFunc(deployed.Parameters, func(key string, _ parameter) bool { return locatesCode(key) })
+	if lost := slices.Concat(
+		beyond("resource", deployed.Resources, s.template.Resources),
+		beyond("parameter", deployed.Parameters, s.template.Parameters),
+		beyond("output", deployed.Outputs, s.template.Outputs),
+	); len(lost) > 0 {
 		return fmt.Errorf("the stack %s was left alone, because an install would remove %s. "+
-			"It comes from an edited template or a newer slr: update it in the way that it was deployed", s.name, strings.Join(extra, " and "))
+			"It comes from an edited template or a newer slr: update it in the way that it was deployed", s.name, strings.Join(lost, ", "))
 	}
 	return nil
+}
+
+// beyond names what a section of the deployed template has and ours lacks.
+func beyond[T any](kind string, deployed, ours map[string]T) []string {
+	var extra []string
+	for _, name := range slices.Sorted(maps.Keys(deployed)) {
+		if _, ok := ours[name]; !ok {
+			extra = append(extra, "the "+kind+" "+name)
+		}
+	}
+	return extra
 }
 
 func wayOut(status types.StackStatus) string {

@@ -17,7 +17,6 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/s3"
 	"github.com/aws/aws-sdk-go-v2/service/sts"
 
-	"github.com/ensureslr/ensure-slr/internal/provider"
 	"github.com/ensureslr/ensure-slr/internal/role"
 )
 
@@ -58,7 +57,7 @@ func Prepare(ctx context.Context, cfg aws.Config, r Request, progress func(strin
 		s3: s3.NewFromConfig(cfg), progress: progress,
 	}
 	p.provider = &stack{client: client, progress: progress, name: p.Stack, template: providerTemplate()}
-	p.bucket = &stack{client: client, progress: progress, name: p.CodeStack, template: readTemplate(provider.BucketTemplate)}
+	p.bucket = &stack{client: client, progress: progress, name: p.CodeStack, template: bucketTemplate()}
 	for _, s := range []*stack{p.provider, p.bucket} {
 		if err := s.inspect(ctx); err != nil {
 			return nil, err

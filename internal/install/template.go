@@ -19,11 +19,13 @@ func locatesCode(key string) bool {
 	return key == codeBucket || key == codeKey || key == codeBucketPrefix
 }
 
-// template is what an install reads of one of our templates.
+// template is what an install reads of a template.
 type template struct {
-	body       string
-	Parameters map[string]parameter `yaml:"Parameters"`
-	Resources  map[string]struct{}  `yaml:"Resources"`
+	body        string
+	Description string               `yaml:"Description"`
+	Parameters  map[string]parameter `yaml:"Parameters"`
+	Resources   map[string]struct{}  `yaml:"Resources"`
+	Outputs     map[string]struct{}  `yaml:"Outputs"`
 }
 
 type parameter struct {
@@ -34,12 +36,24 @@ type parameter struct {
 	ConstraintDescription string   `yaml:"ConstraintDescription"`
 }
 
-func readTemplate(body string) template {
+func readTemplate(body string) (template, error) {
 	t := template{body: body}
-	if err := yaml.Unmarshal([]byte(body), &t); err != nil {
-		panic(err) // The templates are part of the program.
-	}
-	return t
+	err := yaml.Unmarshal([]byte(body), &t)
+	return t, err
 }
 
-var providerTemplate = sync.OnceValue(func() template { return readTemplate(provider.InstalledTemplate) })
+var (
+	providerTemplate = builtIn(provider.InstalledTemplate)
+	bucketTemplate   = builtIn(provider.BucketTemplate)
+)
+
+// builtIn reads one of our templates on first use, so that other commands start at once.
+func builtIn(body string) func() template {
+	return sync.OnceValue(func() template {
+		t, err := readTemplate(body)
+		if err != nil {
+			panic(err)
+		}
+		return t
+	})
+}

@@ -1,6 +1,7 @@
 package fakecfn
 
 import (
+	"cmp"
 	"encoding/xml"
 	"errors"
 	"fmt"
@@ -13,30 +14,26 @@ import (
 
 // result holds the members of every action's result.
 type result struct {
-	XMLName   xml.Name
-	Account   string        `xml:",omitempty"`
-	StackID   string        `xml:"StackId,omitempty"`
-	Stacks    []stackXML    `xml:"Stacks>member"`
-	Resources []resourceXML `xml:"StackResources>member"`
-	Events    []stackEvent  `xml:"StackEvents>member"`
-	NextToken string        `xml:",omitempty"`
+	XMLName      xml.Name
+	Account      string       `xml:",omitempty"`
+	StackID      string       `xml:"StackId,omitempty"`
+	Stacks       []stackXML   `xml:"Stacks>member"`
+	TemplateBody string       `xml:",omitempty"`
+	Events       []stackEvent `xml:"StackEvents>member"`
+	NextToken    string       `xml:",omitempty"`
 }
 
 type stackXML struct {
-	ID          string `xml:"StackId"`
-	Name        string `xml:"StackName"`
-	Status      string `xml:"StackStatus"`
-	Description string
-	Parameters  []parameterXML `xml:"Parameters>member"`
-	Outputs     []outputXML    `xml:"Outputs>member"`
+	ID         string         `xml:"StackId"`
+	Name       string         `xml:"StackName"`
+	Status     string         `xml:"StackStatus"`
+	Parameters []parameterXML `xml:"Parameters>member"`
+	Outputs    []outputXML    `xml:"Outputs>member"`
 }
 
 type (
 	parameterXML struct{ ParameterKey, ParameterValue string }
 	outputXML    struct{ OutputKey, OutputValue string }
-	resourceXML  struct {
-		LogicalID string `xml:"LogicalResourceId"`
-	}
 )
 
 // TakeCalls returns the API actions called since it last returned.
@@ -118,8 +115,8 @@ func (c *Cloud) act(action string, form url.Values) (result, error) {
 		return result{}, nil
 	case "DescribeStacks":
 		return result{Stacks: []stackXML{now.describe(id, name)}}, nil
-	case "DescribeStackResources":
-		return result{Resources: now.resources()}, nil
+	case "GetTemplate":
+		return result{TemplateBody: cmp.Or(now.template.processed, now.template.source)}, nil
 	case "DescribeStackEvents":
 		return now.page(form.Get("NextToken")), nil
 	}
@@ -127,7 +124,7 @@ func (c *Cloud) act(action string, form url.Values) (result, error) {
 }
 
 func (s shown) describe(id, name string) stackXML {
-	stack := stackXML{ID: id, Name: name, Status: s.status, Description: s.template.Description}
+	stack := stackXML{ID: id, Name: name, Status: s.status}
 	for key, value := range s.template.given {
 		stack.Parameters = append(stack.Parameters, parameterXML{key, value})
 	}
@@ -135,14 +132,6 @@ func (s shown) describe(id, name string) stackXML {
 		stack.Outputs = append(stack.Outputs, outputXML{key, value})
 	}
 	return stack
-}
-
-func (s shown) resources() []resourceXML {
-	var all []resourceXML
-	for _, id := range s.template.sorted {
-		all = append(all, resourceXML{id})
-	}
-	return all
 }
 
 // page returns a few events, the newest first. The token counts those that are left.

@@ -12,8 +12,7 @@ import (
 // template is a template being deployed. Its values are JSON's, with every
 // scalar a string.
 type template struct {
-	Description string
-	Parameters  map[string]struct {
+	Parameters map[string]struct {
 		Type, AllowedPattern string
 		Default              *string
 		AllowedValues        []string
@@ -33,14 +32,15 @@ type template struct {
 		Export    struct{ Name any }
 	}
 
-	cloud    *Cloud
-	source   string
-	given    map[string]string // every parameter's value, as the API shows it
-	values   map[string]any    // parameters and pseudo parameters
-	sorted   []string          // logical IDs, each after its dependencies
-	imports  []string
-	deployed map[string]*Resource
-	errs     []error
+	cloud     *Cloud
+	source    string
+	processed string            // as JSON, if it has transforms
+	given     map[string]string // every parameter's value, as the API shows it
+	values    map[string]any    // parameters and pseudo parameters
+	sorted    []string          // logical IDs, each after its dependencies
+	imports   []string
+	deployed  map[string]*Resource
+	errs      []error
 }
 
 type definition struct {

@@ -25,6 +25,7 @@ func (t *template) transform(document map[string]any) (err error) {
 			return err
 		}
 	}
+	t.processed = string(marshal(document))
 	return t.read(document)
 }
 
