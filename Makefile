@@ -7,7 +7,7 @@ PLATFORMS ?= linux-amd64 linux-arm64 darwin-amd64 darwin-arm64 windows-amd64
 # This program builds what ships. It runs here, whatever the user's Go is set to build.
 RELEASE := GOOS= GOARCH= go run -race=false ./internal/release
 
-.PHONY: demo test test-short lint generate bench dist build-ProviderFunction
+.PHONY: demo test test-short test-aws lint generate bench dist build-ProviderFunction
 
 demo:
 	@go run ./test/demo
@@ -19,6 +19,11 @@ test:
 # These tests need neither Node nor the network.
 test-short:
 	go test -short -trimpath ./cmd/... ./internal/... ./lambda/... ./test/deploy
+
+# This creates and deletes a few roles in a real AWS account. See docs/resources.md.
+test-aws:
+	$(if $(ACCOUNT),,$(error Give the account that your credentials belong to: make test-aws ACCOUNT=123456789012))
+	go test -trimpath -count=1 -v -timeout 45m ./internal/testbed/contract -run '^TestContract$$' -account='$(ACCOUNT)'
 
 lint:
 	golangci-lint run

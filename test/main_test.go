@@ -3,12 +3,10 @@
 package test
 
 import (
-	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -17,7 +15,6 @@ import (
 
 	"github.com/ensureslr/ensure-slr/internal/testbed"
 	"github.com/ensureslr/ensure-slr/internal/testbed/expect"
-	"github.com/ensureslr/ensure-slr/internal/testbed/fakecfn"
 	"github.com/ensureslr/ensure-slr/internal/testbed/fakeiam"
 )
 
@@ -96,31 +93,4 @@ func write(t *testing.T, dir, name, content string) string {
 // wholeCatalogue returns every principal that the fake IAM offers.
 func wholeCatalogue() []string {
 	return slices.Sorted(maps.Keys(fakeiam.New().Services))
-}
-
-// declaration is one Custom::ServiceLinkedRole in a generated template.
-type declaration struct {
-	id, service, suffix string
-	claims              bool
-	wait                int
-}
-
-func web(id string, claims bool) declaration {
-	return declaration{id: id, service: scaling, suffix: "web", claims: claims}
-}
-
-// declare returns a template of roles. If it fails, it does so after them all.
-func declare(token string, fails bool, roles ...declaration) []byte {
-	var ids []string
-	source := "Resources:\n  Topic: {Type: AWS::SNS::Topic}\n"
-	for _, r := range roles {
-		ids = append(ids, r.id)
-		source += fmt.Sprintf("  %s: {Type: Custom::ServiceLinkedRole, Properties: {ServiceToken: %q, "+
-			"AWSServiceName: %q, CustomSuffix: %q, DeleteOnRemoval: %t, PropagationSeconds: %d}}\n",
-			r.id, token, r.service, r.suffix, r.claims, r.wait)
-	}
-	if fails {
-		source += fmt.Sprintf("  Broken: {Type: %s, DependsOn: [%s]}\n", fakecfn.TypeFailure, strings.Join(ids, ", "))
-	}
-	return []byte(source)
 }

@@ -17,10 +17,10 @@ import (
 )
 
 type ensureOptions struct {
-	templates           templateFlags
-	all, dryRun, asJSON bool
-	wait                time.Duration
-	profile, region     string
+	templates                templateFlags
+	all, yes, dryRun, asJSON bool
+	wait                     time.Duration
+	profile, region          string
 }
 
 func ensureCommand() *cobra.Command {
@@ -36,7 +36,8 @@ func ensureCommand() *cobra.Command {
 	}
 	flags := cmd.Flags()
 	o.templates.register(cmd)
-	flags.BoolVar(&o.all, "all", false, "also every role in the catalogue")
+	flags.BoolVar(&o.all, "all", false, "also every role in the catalogue that makes sense in advance")
+	flags.BoolVarP(&o.yes, "yes", "y", false, "with --all, do not ask first")
 	flags.DurationVar(&o.wait, "wait", role.DefaultPropagation, "return only once every role is this old, at most 10m")
 	flags.BoolVar(&o.dryRun, "dry-run", false, "only read, and say what is missing")
 	flags.BoolVar(&o.asJSON, "json", false, "print JSON")
@@ -55,9 +56,10 @@ func (o *ensureOptions) run(cmd *cobra.Command, args []string) error {
 	}
 	specs := slices.Clone(named)
 	if o.all {
-		for _, entry := range role.Catalogue() {
-			specs = appendNew(specs, role.Spec{Service: entry.Service})
-		}
+		specs = withCatalogue(specs)
+	}
+	if o.all && !o.yes && !o.dryRun && attended(cmd) && !confirmAll(cmd, len(specs)) {
+		return exitError{exitFailure, "no role was created"}
 	}
 	if len(specs) == 0 {
 		printLine(cmd.ErrOrStderr(), "No role is required.")

@@ -6,11 +6,13 @@ import (
 	"os"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/ensureslr/ensure-slr/internal/cli"
 
 	"github.com/ensureslr/ensure-slr/internal/testbed/expect"
 	"github.com/ensureslr/ensure-slr/internal/testbed/fakeiam"
+	"github.com/ensureslr/ensure-slr/internal/testbed/wire"
 )
 
 func TestEnsureCommand(t *testing.T) {
@@ -54,6 +56,9 @@ func TestEnsureAll(t *testing.T) {
 	expect.Contains(t, got, "created "+ecs, "skipped "+spot+" this partition does not offer it")
 	expect.Equal(t, "roles", len(account.Names()), strings.Count(got, "created "))
 
+	expect.Lacks(t, got, "replicator.lambda", "resource-explorer")
+	expect.Contains(t, slr(t, 0, "ensure", "--all", "replicator.lambda").out, "AWSServiceRoleForLambdaReplicator")
+
 	// A principal that the user named is never skipped, and nor is any other error.
 	slr(t, 1, "ensure", "--all", "spot")
 	account = fakeiam.New()
@@ -91,6 +96,31 @@ func TestEnsureStopsOnInterrupt(t *testing.T) {
 	expect.NoError(t, err)
 	expect.Contains(t, string(rest), "interrupted", "a new role exists")
 	expect.Equal(t, "status", <-status, 1)
+}
+
+func TestEnsureTellsTheTruthAfterAnInterrupt(t *testing.T) {
+	account := fakeiam.New()
+	account.AddOld(spot)
+	account.Lag = time.Hour
+	services := account.Invent(1)
+	// Ctrl-C comes when one role hangs, and the new one has been looked for a few times.
+	reads := 0
+	account.Fault = func(call fakeiam.Call) wire.Fault {
+		if call.Params.Get("RoleName") == ecsRole {
+			if reads++; reads == 3 {
+				pressCtrlC(t)
+			}
+		}
+		if call.Params.Get("AWSServiceName") == services[0] {
+			return wire.Hang
+		}
+		return wire.None
+	}
+	signIn(t, account, fakeiam.Admin)
+	got := squeeze(slr(t, 1, "ensure", "ecs", "spot", services[0]).out)
+	expect.Contains(t, got[0], "created "+ecs, "interrupted")
+	expect.Equal(t, "the old role", got[1], "existed "+spot+" "+spotRole)
+	expect.Equal(t, "the hung role", got[2], "unknown "+services[0]+" creating the role for "+services[0]+": interrupted")
 }
 
 func TestEnsureCredentials(t *testing.T) {

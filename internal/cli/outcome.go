@@ -13,8 +13,6 @@ import (
 	"github.com/ensureslr/ensure-slr/internal/ensure"
 )
 
-const statusFailed = "failed"
-
 // outcome is what "slr ensure" says of one role.
 type outcome struct {
 	Service string `json:"service"`
@@ -23,6 +21,8 @@ type outcome struct {
 	Name    string `json:"name,omitempty"`
 	ARN     string `json:"arn,omitempty"`
 	Cause   string `json:"cause,omitempty"`
+
+	unfinished bool
 }
 
 // outcomeOf words a result. Only a role that nobody named may be skipped.
@@ -30,23 +30,36 @@ func outcomeOf(r ensure.Result, named bool) outcome {
 	o := outcome{Service: r.Spec.Service, Suffix: r.Spec.Suffix, Name: r.Role.Name, ARN: r.Role.ARN}
 	name, nameKnown := r.Spec.Name()
 	switch {
-	case r.Err == nil && r.Role.Created:
-		o.Status = "created"
-	case r.Err == nil:
+	case r.Role.Name != "":
+		// IAM has said that it exists, even if there was no time to read it.
 		o.Status = "existed"
+		if r.Role.Created {
+			o.Status = "created"
+		}
+		o.stoppedBy(r.Err)
 	case errors.Is(r.Err, ensure.ErrNotFound) && nameKnown:
 		o.Status, o.Name = "missing", name
 	case errors.Is(r.Err, ensure.ErrNotFound):
 		o.Status, o.Cause = "unknown", "the catalogue has no name to read"
 	case errors.Is(r.Err, ensure.ErrUnknownService) && !named:
 		o.Status, o.Cause = "skipped", "this partition does not offer it"
+	case errors.Is(r.Err, context.Canceled):
+		o.Status = "unknown"
+		o.stoppedBy(r.Err)
 	default:
-		o.Status, o.Cause = statusFailed, r.Err.Error()
+		o.Status = "failed"
+		o.stoppedBy(r.Err)
 	}
 	return o
 }
 
-// print writes the outcomes, and returns an error if any is a failure.
+func (o *outcome) stoppedBy(err error) {
+	if err != nil {
+		o.Cause, o.unfinished = err.Error(), true
+	}
+}
+
+// print writes the outcomes, and returns an error if any is unfinished.
 func (o *ensureOptions) print(cmd *cobra.Command, outcomes []outcome) error {
 	if o.asJSON {
 		if err := printJSON(cmd.OutOrStdout(), map[string][]outcome{"roles": outcomes}); err != nil {
@@ -61,7 +74,7 @@ func (o *ensureOptions) print(cmd *cobra.Command, outcomes []outcome) error {
 			printLine(cmd.OutOrStdout(), "%-7s  %-*s  %s", r.Status, width, r.Service, cmp.Or(r.Cause, r.Name))
 		}
 	}
-	if slices.ContainsFunc(outcomes, func(r outcome) bool { return r.Status == statusFailed }) {
+	if slices.ContainsFunc(outcomes, func(r outcome) bool { return r.unfinished }) {
 		return exitError{status: exitFailure}
 	}
 	return nil

@@ -48,6 +48,8 @@ func (a *Account) act(req request) (result, *failure) {
 	}
 
 	switch req.Action {
+	case "GetCallerIdentity": // STS speaks the same protocol.
+		return result{Account: a.ID}, nil
 	case "CreateServiceLinkedRole":
 		return a.create(req)
 	case "GetServiceLinkedRoleDeletionStatus":

@@ -28,6 +28,7 @@ type result struct {
 	XMLName        xml.Name
 	Role           *roleXML   `xml:",omitempty"`
 	DeletionTaskID string     `xml:"DeletionTaskId,omitempty"`
+	Account        string     `xml:",omitempty"`
 	Status         string     `xml:",omitempty"`
 	Reason         *reasonXML `xml:",omitempty"`
 }
