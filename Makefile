@@ -29,6 +29,7 @@ lint:
 	golangci-lint run
 	actionlint
 	$(PYTHON) .ci/lint_templates.py
+	$(PYTHON) .ci/lint_triggers.py
 
 generate:
 	go run ./internal/provider/generate

@@ -53,6 +53,21 @@ func is(path string, values ...string) condition {
 	})
 }
 
+// contains holds only for what the template shows. It is for rare values, which
+// a value from elsewhere is taken not to be.
+func contains(path, part string) condition {
+	return at(path, "with "+part+" in "+path, "contains "+part, func(_ *template.Template, c template.Choice) verdict {
+		return holds(strings.Contains(c.Text, part))
+	})
+}
+
+// several holds for a list that can have more than one item.
+func several(path string) condition {
+	return condition{"with several " + path, func(t *template.Template, r *template.Resource) answer {
+		return answer{verdict: holds(len(choicesAt(t, r, path)) > 1)}
+	}}
+}
+
 // isNot holds for a value that is present and different.
 func isNot(path, value string) condition {
 	return at(path, "with "+path+" other than "+value, "is not "+value, func(_ *template.Template, c template.Choice) verdict {
@@ -63,23 +78,12 @@ func isNot(path, value string) condition {
 	})
 }
 
-// arnOf holds for an ARN of a service, or a reference to a resource of a type.
-// A value from elsewhere is taken to be some other ARN, as nearly all are.
-func arnOf(path, service, resourceType string) condition {
-	return at(path, "with an ARN of "+service+" in "+path, "is an ARN of "+service, func(t *template.Template, c template.Choice) verdict {
-		if r, _ := t.Target(c.Text); r != nil {
-			return holds(r.Type == resourceType)
-		}
-		return holds(strings.Contains(c.Text, ":"+service+":"))
-	})
-}
-
-// through holds if a property refers to a resource that meets the condition.
-func through(path string, inner condition) condition {
-	return condition{"whose " + path + " is a resource " + inner.text, func(t *template.Template, r *template.Resource) answer {
+// refersTo holds if a property refers to a resource of a type that meets a condition.
+func refersTo(path, resourceType string, inner condition) condition {
+	return condition{strings.TrimSpace("with " + path + " set to an " + resourceType + " " + inner.text), func(t *template.Template, r *template.Resource) answer {
 		var best answer
 		for _, c := range choicesAt(t, r, path) {
-			if target, _ := t.Target(c.Text); target != nil {
+			if target, _ := t.Target(c.Text); target != nil && target.Type == resourceType {
 				best = better(best, inner.test(t, target))
 			}
 		}

@@ -66,23 +66,36 @@ var needCases = map[string]string{
 	"ApplicationAutoScaling::ScalableTarget {ServiceNamespace: !If [C, rds, lambda]}": "lambda.application-autoscaling! rds.application-autoscaling!",
 	"ApplicationAutoScaling::ScalableTarget {ServiceNamespace: elasticmapreduce}":     "",
 	"ApplicationAutoScaling::ScalableTarget {ServiceNamespace: !Ref Open}":            "?",
-	"Custom::AWSCDK-EKS-Cluster":                                                       "eks! elasticloadbalancing!",
-	"EKS::Cluster":                                                                     "eks! elasticloadbalancing!",
-	"EKS::Cluster {OutpostConfig: {A: b}}":                                             "eks! elasticloadbalancing! outposts.eks-local",
-	"OpenSearchService::Domain":                                                        "",
-	"OpenSearchService::Domain {VPCOptions: !Ref AWS::NoValue}":                        "",
-	"OpenSearchService::Domain {VPCOptions: {SubnetIds: [a]}}":                         "es! opensearchservice!",
-	"Elasticsearch::Domain {VPCOptions: {SubnetIds: [a]}}":                             "es! opensearchservice!",
-	"Elasticsearch::Domain {DomainEndpointOptions: {CustomEndpointCertificateArn: a}}": "es!",
-	"Batch::ComputeEnvironment {ComputeResources: {Type: FARGATE_SPOT}}":               "batch!",
-	"Batch::ComputeEnvironment {ServiceRole: a, ComputeResources: {Type: SPOT}}":       "spot! spotfleet!",
+	"Custom::AWSCDK-EKS-Cluster":                                                                                           "eks! elasticloadbalancing!",
+	"EKS::Cluster":                                                                                                         "eks! elasticloadbalancing!",
+	"EKS::Cluster {OutpostConfig: {A: b}}":                                                                                 "eks! elasticloadbalancing! outposts.eks-local",
+	"OpenSearchService::Domain":                                                                                            "",
+	"OpenSearchService::Domain {VPCOptions: !Ref AWS::NoValue}":                                                            "",
+	"OpenSearchService::Domain {VPCOptions: {SubnetIds: [a]}}":                                                             "es! opensearchservice!",
+	"Elasticsearch::Domain {VPCOptions: {SubnetIds: [a]}}":                                                                 "es! opensearchservice!",
+	"Elasticsearch::Domain {DomainEndpointOptions: {CustomEndpointCertificateArn: a}}":                                     "es!",
+	"Batch::ComputeEnvironment {ComputeResources: {Type: FARGATE_SPOT}}":                                                   "batch!",
+	"Batch::ComputeEnvironment {ServiceRole: a, ComputeResources: {Type: SPOT}}":                                           "spot! spotfleet!",
+	"Batch::ComputeEnvironment {ServiceRole: a, ComputeResources: {Type: SPOT, AllocationStrategy: BEST_FIT}}":             "spot! spotfleet!",
+	"Batch::ComputeEnvironment {ServiceRole: a, ComputeResources: {Type: SPOT, AllocationStrategy: BEST_FIT_PROGRESSIVE}}": "spot!",
+	"OpenSearchService::Domain {DomainEndpointOptions: {CustomEndpointCertificateArn: a}}":                                 "es! opensearchservice!",
+	"ECS::Service {Cluster: !Ref Open}":                                                                                    "ecs~",
+	"EKS::Nodegroup":                                                                                                       "autoscaling eks-nodegroup!",
+	"RDS::DBCluster":                                                                                                       "rds!",
+	"RDS::DBInstance {Engine: !Ref Open}":                                                                                  "rds!",
+	"RDS::DBInstance {Engine: custom-oracle-ee}":                                                                           "custom.rds! rds!",
+	"LicenseManager::License":                                                                                              "license-manager!",
+	"Connect::Instance":                                                                                                    "",
+	"DynamoDB::GlobalTable {Replicas: [{Region: a}]}":                                                                      "",
+	"DynamoDB::GlobalTable {Replicas: [{Region: a}, {Region: b}]}":                                                         "replication.dynamodb",
+
 	"EC2::SpotFleet":                "spot! spotfleet!",
 	"EC2::EC2Fleet":                 "ec2fleet!",
 	"EC2::EC2Fleet {Type: request}": "ec2fleet!",
 	"EC2::EC2Fleet {Type: instant}": "",
 	"EC2::Instance":                 "",
 	"EC2::Instance {LaunchTemplate: {LaunchTemplateId: !Ref Spot}}":                                                             "spot",
-	"AutoScaling::AutoScalingGroup {LaunchConfigurationName: !Ref Spot}":                                                        "autoscaling! spot",
+	"AutoScaling::AutoScalingGroup {LaunchConfigurationName: !Ref Old}":                                                         "autoscaling! spot",
 	"AutoScaling::AutoScalingGroup {MixedInstancesPolicy: {InstancesDistribution: {OnDemandPercentageAboveBaseCapacity: 100}}}": "autoscaling!",
 	"AutoScaling::AutoScalingGroup {MixedInstancesPolicy: {InstancesDistribution: {OnDemandPercentageAboveBaseCapacity: 0}}}":   "autoscaling! spot",
 	"AppSync::GraphQLApi {XrayEnabled: false}":                                                                                  "",
@@ -93,7 +106,7 @@ var needCases = map[string]string{
 	"Serverless::GraphQLApi {XrayEnabled: true}":                                                                                "appsync!",
 	"Serverless::Function {Events: {A: {Type: SQS}, B: {Type: Api}}}":                                                           "ops.apigateway",
 	"Serverless::Function {Events: {A: {Type: HttpApi}}}":                                                                       "",
-	"RDS::DBInstance": "rds",
+	"RDS::DBInstance": "rds!",
 	"RDS::DBProxy":    "rds!",
 	"CloudFront::Distribution {DistributionConfig: {CacheBehaviors: [{}, {LambdaFunctionAssociations: [{A: b}]}]}}": "logger.cloudfront replicator.lambda",
 	"CloudFront::Distribution {DistributionConfig: {DefaultCacheBehavior: {LambdaFunctionAssociations: []}}}":       "",
@@ -125,12 +138,16 @@ var needCases = map[string]string{
 func TestNeeds(t *testing.T) {
 	for resource, want := range needCases {
 		s := stack(t, "R "+resource, "Stream KinesisFirehose::DeliveryStream",
-			"Spot Test::Spot {SpotPrice: 1, LaunchTemplateData: {InstanceMarketOptions: {MarketType: spot}}}")
+			"Old AutoScaling::LaunchConfiguration {SpotPrice: 1}",
+			"Spot EC2::LaunchTemplate {LaunchTemplateData: {InstanceMarketOptions: {MarketType: spot}}}")
 		s.Account = "111122223333"
 		report := New(s).Report(s)
 
 		var got []string
 		for _, need := range report.Needs {
+			if need.Uses[0].Resource.ID != "R" {
+				continue
+			}
 			name := strings.TrimSuffix(strings.TrimSuffix(need.Service, ".amazonaws.com")+"_"+need.Suffix, "_")
 			got = append(got, name+map[Level]string{Required: "!", Likely: "~"}[need.Level])
 		}
@@ -159,9 +176,11 @@ Resources:
 }
 
 func TestTriggersNameKnownServices(t *testing.T) {
-	for _, trigger := range triggers {
-		if !role.Seen(trigger.service + ".amazonaws.com") {
-			t.Errorf("%s: the catalogue lacks %s", trigger.resourceType, trigger.service)
+	for resourceType, triggers := range triggersByType() {
+		for _, trigger := range triggers {
+			if !role.Seen(trigger.service) {
+				t.Errorf("%s: the catalogue lacks %s", resourceType, trigger.service)
+			}
 		}
 	}
 }

@@ -86,6 +86,7 @@ var managedPolicies = map[string]string{
 	typeRole:                        "ManagedPolicyArns",
 	"AWS::IAM::User":                "ManagedPolicyArns",
 	"AWS::IAM::Group":               "ManagedPolicyArns",
+	typeManagedPolicy:               "ManagedPolicyArns", // only in the twin of a Terraform attachment
 	"AWS::SSO::PermissionSet":       "ManagedPolicies",
 	typeSAMFunction:                 "Policies",
 	"AWS::Serverless::StateMachine": "Policies",

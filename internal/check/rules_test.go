@@ -24,7 +24,9 @@ func grant(action, arn string) string {
 	return "R IAM::ManagedPolicy {PolicyDocument: {Statement: [{Effect: Allow, Action: '" + action + "', Resource: !Sub '" + arn + "'}]}}"
 }
 
-func nodeRole(name string) string { return "R EKS::Nodegroup {NodeRole: !Sub '" + local + name + "'}" }
+func functionRole(name string) string {
+	return "R Lambda::Function {Role: !Sub '" + local + name + "'}"
+}
 
 func accessEntry(arn string) string { return "E EKS::AccessEntry {PrincipalArn: " + arn + "}" }
 
@@ -65,7 +67,7 @@ func TestRules(t *testing.T) {
 		want, says string
 	}{
 		"undeclared":         {resources{cluster}, "undeclared-role Cluster", "Unable to assume the service linked role"},
-		"only automatic":     {resources{"Db RDS::DBInstance"}, "", ""},
+		"only automatic":     {resources{"Db DSQL::Cluster"}, "", ""},
 		"unordered":          {resources{declareECS, cluster}, "unordered-role Cluster", "does not wait for Ecs"},
 		"ordered":            {resources{declareECS, cluster + ", DependsOn: Ecs"}, "", ""},
 		"ordered indirectly": {resources{declareECS, cluster + ", DependsOn: [Ecs]", "S ECS::Service {Cluster: !Ref Cluster}"}, "", ""},
@@ -131,16 +133,16 @@ func TestRules(t *testing.T) {
 		"GetRole grant":        {resources{grant("iam:Get*", local+"AWSServiceRoleForECS")}, "", ""},
 		"wildcard path":        {resources{grant("iam:PassRole", local+"*/AWSServiceRoleForECS")}, "", ""},
 		"China's path":         {resources{grant("iam:PassRole", local+"aws-service-role/ecs.amazonaws.com.cn/AWSServiceRoleForECS")}, "", ""},
-		"declared role's name": {resources{declareECS, nodeRole("${Ecs}")}, "role-path R", "aws-service-role/ecs.amazonaws.com/${Ecs}"},
+		"declared role's name": {resources{declareECS, functionRole("${Ecs}")}, "role-path R", "aws-service-role/ecs.amazonaws.com/${Ecs}"},
 		"ArnWithoutPath":       {resources{declareECS, "K " + statement("Principal: {AWS: !GetAtt Ecs.ArnWithoutPath}")}, "role-path K", "Use Ecs.Arn"},
 		"aws-auth":             {resources{declareECS, "M Custom::Manifest {RoleArn: !GetAtt Ecs.ArnWithoutPath}"}, "", ""},
-		"own role by Ref":      {resources{"A IAM::Role {Path: /team/}", nodeRole("${A}")}, "role-path R", "!GetAtt A.Arn"},
-		"own role by name":     {resources{"A IAM::Role {RoleName: node}", nodeRole("team/node")}, "role-path R", "role/node"},
-		"SAM's own role":       {resources{"F Serverless::Function {RolePath: /team/}", nodeRole("${FRole}")}, "role-path R", "FRole.Arn"},
-		"right path":           {resources{"A IAM::Role {Path: !Sub '/${Env}/'}", nodeRole("${Env}/${A}")}, "", ""},
-		"unknown path":         {resources{"A IAM::Role {Path: !Ref Open}", nodeRole("${A}")}, "", ""},
-		"a stand-in role":      {resources{"A IAM::Role {RoleName: node, Path: /a/}, Condition: C", nodeRole("node")}, "", ""},
-		"another account's":    {resources{"A IAM::Role {RoleName: node, Path: /a/}", "R EKS::Nodegroup {NodeRole: arn:aws:iam::444455556666:role/node}"}, "", ""},
+		"own role by Ref":      {resources{"A IAM::Role {Path: /team/}", functionRole("${A}")}, "role-path R", "!GetAtt A.Arn"},
+		"own role by name":     {resources{"A IAM::Role {RoleName: node}", functionRole("team/node")}, "role-path R", "role/node"},
+		"SAM's own role":       {resources{"F Serverless::Function {RolePath: /team/}", functionRole("${FRole}")}, "role-path R", "FRole.Arn"},
+		"right path":           {resources{"A IAM::Role {Path: !Sub '/${Env}/'}", functionRole("${Env}/${A}")}, "", ""},
+		"unknown path":         {resources{"A IAM::Role {Path: !Ref Open}", functionRole("${A}")}, "", ""},
+		"a stand-in role":      {resources{"A IAM::Role {RoleName: node, Path: /a/}, Condition: C", functionRole("node")}, "", ""},
+		"another account's":    {resources{"A IAM::Role {RoleName: node, Path: /a/}", "R Lambda::Function {Role: arn:aws:iam::444455556666:role/node}"}, "", ""},
 
 		"near miss":   {resources{"A Custom::R {AWSServiceName: OpenSearch.amazonaws.com}"}, "unknown-service A", "Use opensearchservice.amazonaws.com"},
 		"in a list":   {resources{"A Custom::R {AWSServiceNames: [spot.amazonaws.com, ecs]}"}, "unknown-service A", "Use ecs.amazonaws.com"},

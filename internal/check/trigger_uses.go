@@ -15,7 +15,7 @@ func (g *gathering) triggerUses(t *template.Template, r *template.Resource) {
 	var doubts []answer
 	services := map[string][]string{}
 	for _, trigger := range triggersByType()[r.Type] {
-		service, got := trigger.service+".amazonaws.com", trigger.when.test(t, r)
+		service, got := trigger.service, trigger.when.test(t, r)
 		switch {
 		case got.verdict == yes, got.verdict == maybe && slices.Contains(g.options.Include, service):
 			g.use(role.Spec{Service: service}, Use{Resource: r, cause: trigger.cause, when: r.When,

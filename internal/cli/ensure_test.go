@@ -37,7 +37,7 @@ func TestEnsureCommand(t *testing.T) {
 func TestEnsureATemplate(t *testing.T) {
 	bed := newAccount(t)
 	bed.Needs = map[string][]string{"AWS::ECS::Cluster": {ecsRole}}
-	const source = "Resources:\n  Cluster: {Type: AWS::ECS::Cluster}\n  Db: {Type: AWS::RDS::DBInstance}\n"
+	const source = "Resources:\n  Cluster: {Type: AWS::ECS::Cluster}\n  Db: {Type: AWS::DSQL::Cluster}\n"
 	slr(t, 0, "ensure", "--template", write(t, t.TempDir(), "app.yaml", source))
 	expect.Same(t, "roles", bed.IAM.Names(), ecsRole)
 	expect.NoError(t, bed.Stack("app").Deploy([]byte(source), nil))
