@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/ensureslr/ensure-slr/internal/check"
 	"github.com/ensureslr/ensure-slr/internal/testbed/expect"
 )
 
@@ -60,8 +61,28 @@ func TestCheckAFolder(t *testing.T) {
 	expect.Equal(t, "errors", strings.Count(got.err, "\n"), 1)
 }
 
-func TestCheckKeepsTextAsText(t *testing.T) {
-	got := checkInput(t, 1, `{"Resources": {"A\u001b[2J\n::error::B": {"Type": "AWS::ECS::Cluster"}}}`)
-	expect.Contains(t, got.out, `A\x1b[2J\n::error::B`)
-	expect.Lacks(t, got.out, "\x1b", "\n::error")
+func TestSARIFHasWhatGitHubNeeds(t *testing.T) {
+	type text struct{ Text string }
+	type log struct {
+		Runs []struct {
+			Results []struct{ Message text }
+			Tool    struct {
+				Driver struct {
+					Rules []struct {
+						ID                    string
+						FullDescription, Help text
+					}
+				}
+			}
+		}
+	}
+	run := decode[log](t, slr(t, 1, "check", "--format", "sarif", "testdata/cases/sso-arn-without-path.yaml").out).Runs[0]
+	expect.Contains(t, run.Results[0].Message.Text, "${{AWS::AccountId}}")
+	expect.Equal(t, "rules", len(run.Tool.Driver.Rules), len(check.Rules))
+	for _, rule := range run.Tool.Driver.Rules {
+		const mostCharacters = 1024
+		if n := len(rule.FullDescription.Text); n == 0 || n > mostCharacters || rule.Help.Text == "" {
+			t.Errorf("%s lacks its help, or has a description of %d characters", rule.ID, n)
+		}
+	}
 }

@@ -41,7 +41,7 @@ var (
 		{regexp.MustCompile(`\A\s*\{\s*"version":\s*\d+,\s*"terraform_version"`), errState},
 		{regexp.MustCompile(`\A\{"@level":[^\n]*"@module":"(terraform|tofu)\.ui"`), notPlan("Terraform's log", makePlan)},
 		{regexp.MustCompile(`\A(\s|\x1b\[\d+m)*(Terraform|OpenTofu) (used the selected providers|will perform)`), notPlan("Terraform's text for people", makePlan)},
-		{regexp.MustCompile(`\A(\s|(#|//).*\n)*(terraform|locals|(resource|data|module|provider|variable|output)( +"[^"\n]+")+) *\{`), ErrSource},
+		{regexp.MustCompile(`\A(\s|(#|//).*\n)*(terraform|locals|(resource|data|module|provider|variable|output)( +"[^"\n]+")+) *\{`), notPlan("HCL or Terraform source", makePlan)},
 	}
 )
 

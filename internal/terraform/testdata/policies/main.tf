@@ -15,7 +15,7 @@ provider "aws" {
 
 locals {
   trust = jsonencode({ Statement = [{ Effect = "Allow", Action = "sts:AssumeRole", Principal = { Service = "ec2.amazonaws.com" } }] })
-  allow = { for action in ["ec2:CreateFleet", "ec2:RequestSpotInstances", "lex:CreateBot", "fis:StartExperiment", "guardduty:CreateDetector", "iam:CreateServiceLinkedRole"] :
+  allow = { for action in ["macie2:EnableMacie", "fis:StartExperiment", "guardduty:CreateDetector", "iam:CreateServiceLinkedRole"] :
     action => jsonencode({ Statement = [{ Sid = "SECRET", Effect = "Allow", Action = action, Resource = "*" }] })
   }
 }
@@ -43,14 +43,14 @@ resource "aws_iam_role" "able" {
   }
 }
 
-resource "aws_iam_policy" "bots" {
-  policy = local.allow["lex:CreateBot"]
+resource "aws_iam_policy" "macie" {
+  policy = local.allow["macie2:EnableMacie"]
 }
 
-resource "aws_iam_role_policy_attachment" "bots" {
+resource "aws_iam_role_policy_attachment" "macie" {
   count      = 1
   role       = aws_iam_role.able[count.index].name
-  policy_arn = aws_iam_policy.bots.arn
+  policy_arn = aws_iam_policy.macie.arn
 }
 
 # An administrator may create any role.
@@ -87,7 +87,7 @@ resource "aws_iam_service_linked_role" "web" {
 }
 
 resource "aws_iam_service_linked_role" "typo" {
-  aws_service_name = "elasticloadbalancer.amazonaws.com"
+  aws_service_name = "autoscalling.amazonaws.com"
   custom_suffix    = "web"
 }
 
@@ -98,7 +98,7 @@ resource "aws_iam_service_linked_role" "suffixed" {
 
 resource "aws_iam_role_policy_attachment" "on_linked_role" {
   role       = aws_iam_service_linked_role.web.name
-  policy_arn = aws_iam_policy.bots.arn
+  policy_arn = aws_iam_policy.macie.arn
 }
 
 resource "aws_iam_role_policy_attachment" "linked_policy" {

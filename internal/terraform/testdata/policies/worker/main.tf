@@ -17,7 +17,7 @@ data "aws_iam_policy_document" "this" {
   }
   statement {
     effect    = "Deny"
-    actions   = ["macie2:EnableMacie"]
+    actions   = ["lex:PutBot"]
     resources = ["*"]
   }
 }

@@ -1,0 +1,63 @@
+package cli_test
+
+import (
+	"io/fs"
+	"os"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/ensureslr/ensure-slr/internal/cli"
+	"github.com/ensureslr/ensure-slr/internal/testbed/expect"
+)
+
+func TestSeveralTemplatesPrintOnlyWhatMatters(t *testing.T) {
+	t.Chdir(t.TempDir())
+	write(t, ".", "a.yaml", "Resources: {Balancer: {Type: AWS::ElasticLoadBalancingV2::LoadBalancer}}")
+	write(t, ".", "b.yaml", "Resources: {}")
+	for _, name := range []string{"c.j2", "d.j2", "e.j2"} {
+		write(t, ".", name, "Resources:\n{% for n in names %}\n")
+	}
+
+	lines := squeeze(slr(t, 0, "check", ".").out)
+	expect.Equal(t, "lines", len(lines), 2)
+	expect.Contains(t, lines[0], "Passed over c.j2 and 2 other files: ")
+	expect.Equal(t, "summary", lines[1], "0 findings in 2 templates, 3 files passed over")
+
+	expect.Contains(t, slr(t, 0, "check", ".", "--verbose").out, "a.yaml needs 1 ", "b.yaml needs 0 ", "Passed over d.j2: ", "Passed over e.j2: ")
+	expect.Contains(t, slr(t, 0, "check", "a.yaml").out, "elasticloadbalancing.amazonaws.com (automatic, not declared)")
+	expect.Contains(t, slr(t, 0, "check", ".", "--json").out, `"passedOver"`, `"file": "e.j2"`)
+	expect.Contains(t, slr(t, 0, "check", ".", "--format", "sarif").out, `"uri": "e.j2"`)
+	expect.Contains(t, slr(t, 0, "policy", "--template", ".").err, "Passed over c.j2")
+}
+
+func TestAnAssemblyIsDescribedInItsOwnWords(t *testing.T) {
+	dir := t.TempDir()
+	write(t, dir, "manifest.json", `{"artifacts": {"App": {"properties": {"templateFile": "App.template.json"}}}}`)
+	write(t, dir, "App.template.json", `{"Resources": {"ClusterEB03": {"Type": "AWS::ECS::Cluster", "Metadata": {"aws:cdk:path": "App/Cluster/Resource"}}}}`)
+
+	got := slr(t, 1, "check", dir).out
+	expect.Contains(t, got, "undeclared-role: App/Cluster/Resource: ", "    App/Cluster/Resource: ", "addTransform")
+	expect.Lacks(t, got, "ClusterEB03", "slr fix")
+	expect.Contains(t, slr(t, 1, "check", "--json", dir).out, `"resource": "ClusterEB03"`)
+}
+
+// terminal says that it is a character device.
+type terminal struct{ strings.Builder }
+
+func (*terminal) Stat() (fs.FileInfo, error) { return os.Stat(os.DevNull) }
+
+func TestColour(t *testing.T) {
+	onTerminal := func(noColor, term string) string {
+		t.Setenv("NO_COLOR", noColor)
+		t.Setenv("TERM", term)
+		var out terminal
+		cli.Run([]string{"check", "-"}, cli.Streams{In: strings.NewReader(bareCluster), Out: &out, Err: &out})
+		return out.String()
+	}
+	coloured, inPipe := onTerminal("", "xterm"), checkInput(t, 1, bareCluster).out
+	expect.Contains(t, coloured, "\x1b[31mundeclared-role:\x1b[0m")
+	expect.Equal(t, "in a pipe", inPipe, regexp.MustCompile(`\x1b\[\d+m`).ReplaceAllString(coloured, ""))
+	expect.Equal(t, "with NO_COLOR", onTerminal("1", "xterm"), inPipe)
+	expect.Equal(t, "on a dumb terminal", onTerminal("", "dumb"), inPipe)
+}

@@ -1,0 +1,98 @@
+package cli_test
+
+import (
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/ensureslr/ensure-slr/internal/testbed/expect"
+)
+
+// plans holds real plans, each beside its source.
+const plans = "../terraform/testdata/"
+
+func TestPlans(t *testing.T) {
+	for folder, want := range map[string][]string{
+		"first": {
+			"autoscaling required", "ecs required declared", "eks required", "elasticache automatic declared", "elasticloadbalancing required",
+			"undeclared-role: aws_kms_key.document", "undeclared-role: aws_kms_key.literal",
+			"undeclared-role: aws_eks_cluster.main", "undeclared-role: aws_eks_cluster.main",
+			"native-role: aws_iam_service_linked_role.ecs",
+			`native-role: aws_iam_service_linked_role.many["elasticache.amazonaws.com"]`,
+			`native-role: aws_iam_service_linked_role.many["spot.amazonaws.com"]`,
+			"protected-role: aws_iam_role_policy_attachment.sso", "duplicate-role-name: aws_iam_role.b",
+		},
+		"changes": {
+			"autoscaling required", "ecs required", "rds required declared",
+			"undeclared-role: aws_kms_key.widened", "undeclared-role: aws_ecs_cluster.replaced", "native-role: aws_iam_service_linked_role.kept",
+		},
+		"policies": {
+			"fis automatic", "macie automatic", "spot likely",
+			"protected-role: aws_eks_access_entry.linked", "protected-role: aws_iam_role.reserved",
+			"protected-role: aws_iam_role_policy_attachment.linked_policy", "protected-role: aws_iam_role_policy_attachment.on_linked_role",
+			"role-path: aws_eks_access_entry.sso", "role-path: aws_s3_bucket_policy.no_path",
+			"unknown-service: aws_iam_service_linked_role.typo", "suffix-refused: aws_iam_service_linked_role.suffixed",
+			"bad-property: aws_ecs_service.with_role",
+		},
+		"unknowns": {
+			"autoscaling required", "batch required", "es required", "opensearchservice required",
+			"undeclared-role: module.null.aws_autoscaling_group.this", "undeclared-role: module.unset.aws_autoscaling_group.this",
+			"undeclared-role: aws_batch_compute_environment.maybe_spot",
+			"undeclared-role: aws_opensearch_domain.in_vpc", "undeclared-role: aws_opensearch_domain.in_vpc",
+			"note: aws_batch_compute_environment.maybe_spot", "note: aws_opensearch_domain.maybe", "note: module.either.aws_autoscaling_group.this",
+		},
+		"accounts": {"duplicate-role-name: module.west.aws_iam_role.audit"},
+	} {
+		expect.Same(t, folder, summarize(t, 1, plans+folder+"/plan.json"), want...)
+	}
+}
+
+// planOf returns a plan that creates resources, each given as its type and arguments.
+func planOf(resources ...string) string {
+	for i, r := range resources {
+		kind, after, _ := strings.Cut(r, " ")
+		resources[i] = `{"address":"` + kind + `.it","mode":"managed","type":"` + kind + `","name":"it","change":{"actions":["create"],"after":` + after + `}}`
+	}
+	return `{"format_version":"1.2","resource_changes":[` + strings.Join(resources, ",") + "]}"
+}
+
+func TestAPathInAWSAuth(t *testing.T) {
+	const entry = `kubernetes_config_map_v1_data {"data":{"mapRoles":"- \"rolearn\": \"arn:aws:iam::111122223333:role/team/dev\"\n  \"username\": \"SECRET\"\n"}}`
+	got := checkInput(t, 1, planOf(entry)).out
+	expect.Contains(t, got, "role-path: kubernetes_config_map_v1_data.it", "Use arn:aws:iam::111122223333:role/dev.")
+	expect.Lacks(t, got, "SECRET")
+}
+
+func TestOutputHasNeitherAPlansValuesNorCloudFormationsWords(t *testing.T) {
+	files, err := filepath.Glob(plans + "*/*plan.json")
+	expect.NoError(t, err)
+	for _, file := range files {
+		for _, args := range []string{"check --verbose", "check --json", "check --format sarif", "ensure --dry-run --template", "policy --template"} {
+			t.Run(args+" "+file, func(t *testing.T) {
+				status := 1
+				if !strings.HasPrefix(args, "check") {
+					status = 0
+					newAccount(t)
+				}
+				got := piped(t, status, read(t, file), append(strings.Fields(args), "-", "--include-automatic")...)
+				// SARIF ends with the rules' descriptions, which are the same for every input.
+				out, _, _ := strings.Cut(got.out, `"tool": {`)
+				expect.Lacks(t, strings.ToLower(out+got.err), "secret", "subnet-", "dummy", "aurora", "us-east-1:", "${",
+					"aws::", "custom::", "dependson", "transform", "slr fix", "deletionpolicy", "getatt", "customsuffix", "stack")
+			})
+		}
+	}
+}
+
+func TestEnsureLeavesAPlanItsOwnRoles(t *testing.T) {
+	bed := newAccount(t)
+	piped(t, 0, read(t, plans+"first/plan.json"), "ensure", "--template", "-")
+	expect.Same(t, "roles", bed.IAM.Names(), "AWSServiceRoleForAmazonEKS", "AWSServiceRoleForAutoScaling", "AWSServiceRoleForElasticLoadBalancing")
+}
+
+func TestTerraformsOtherFilesGetTheCommand(t *testing.T) {
+	for _, path := range []string{"first/main.tf", "first/modules", "changes/terraform.tfstate"} {
+		expect.Contains(t, slr(t, 2, "check", plans+path).err, "terraform show -json plan | slr check -")
+	}
+	expect.Contains(t, slr(t, 1, "check", plans+"accounts").out, "1 finding in 1 plan, 2 files passed over")
+}

@@ -1,0 +1,48 @@
+package source_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/ensureslr/ensure-slr/internal/check"
+	"github.com/ensureslr/ensure-slr/internal/testbed/expect"
+)
+
+func TestAssemblies(t *testing.T) {
+	inFolder(t, files{
+		"out/manifest.json": `{"artifacts": {
+			"A": {"environment": "aws://111122223333/eu-west-1", "properties": {"templateFile": "A"}},
+			"B": {"environment": "aws://unknown-account/unknown-region", "properties": {"templateFile": "B"}, "dependencies": ["A", "B.assets"]},
+			"B.assets": {"properties": {"file": "B.assets.json"}},
+			"assembly-Prod": {"properties": {"directoryName": "assembly-Prod"}}}}`,
+		"out/A": `{"Resources": {
+			"Child": {"Type": "AWS::CloudFormation::Stack", "Metadata": {"aws:asset:path": "A.nested"}},
+			"Function": {"Type": "AWS::Lambda::Function", "Metadata": {"aws:asset:path": "asset.1"}}}}`,
+		"out/A.nested":                    empty,
+		"out/B":                           empty,
+		"out/Stale":                       empty,
+		"out/assembly-Prod/manifest.json": `{"artifacts": {"C": {"properties": {"templateFile": "C"}}}}`,
+		"out/assembly-Prod/C":             empty,
+		"web/manifest.json":               `{"name": "a web app"}`,
+		"web/D":                           empty,
+	})
+	in := load(t, ".")
+	expect.Equal(t, "inputs", describe(in), "out/A>out/A.nested out/A.nested out/B out/Stale out/assembly-Prod/C web/D")
+
+	var got []string
+	for _, s := range in.Stacks {
+		got = append(got, fmt.Sprintln(s.Dialect == check.Assembly, filepath.Base(s.Deployment), len(s.After), s.Account))
+	}
+	expect.Same(t, "whether CDK's, deployment, earlier stacks and account", got,
+		"true out 0 111122223333\n", "true out 0 \n", "true out 1 \n", "true . 0 \n", "true assembly-Prod 0 \n", "false . 0 \n")
+}
+
+func TestAHugeManifestIsNotRead(t *testing.T) {
+	inFolder(t, files{"a": empty, "manifest.json": ""})
+	expect.NoError(t, os.Truncate("manifest.json", 1<<30))
+	in := load(t, "a")
+	expect.Equal(t, "inputs", describe(in), "a passed:manifest.json")
+	expect.Contains(t, in.Passed[0].Reason, "over the limit of 64 MB")
+}

@@ -1,0 +1,146 @@
+package source_test
+
+import (
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/ensureslr/ensure-slr/internal/source"
+	"github.com/ensureslr/ensure-slr/internal/testbed/expect"
+)
+
+const (
+	empty  = "Resources: {}"
+	jinja  = "Resources:\n{% for n in names %}\n"
+	broken = "Resources: ["
+)
+
+type files map[string]string
+
+// inFolder makes the files in a new working folder.
+func inFolder(t *testing.T, all files) {
+	t.Helper()
+	t.Chdir(t.TempDir())
+	for name, text := range all {
+		expect.NoError(t, os.MkdirAll(filepath.Dir(name), 0o755))
+		expect.NoError(t, os.WriteFile(name, []byte(text), 0o644))
+	}
+}
+
+func load(t *testing.T, paths string, exclude ...string) source.Inputs {
+	t.Helper()
+	globs, err := source.NewGlobs(exclude)
+	expect.NoError(t, err)
+	return source.Load(strings.Fields(paths), strings.NewReader(nesting("child.yaml")), globs)
+}
+
+// describe lists each stack with its children, then what is broken or passed over.
+func describe(in source.Inputs) string {
+	var parts []string
+	for _, stack := range in.Stacks {
+		part := stack.Name
+		for _, id := range slices.Sorted(maps.Keys(stack.Nested)) {
+			if child := stack.Nested[id]; child == nil {
+				part += ">?"
+			} else {
+				part += ">" + child.Name
+			}
+		}
+		parts = append(parts, part)
+	}
+	for _, b := range in.Broken {
+		parts = append(parts, "broken:"+b.File)
+	}
+	for _, p := range in.Passed {
+		parts = append(parts, "passed:"+p.File)
+	}
+	return filepath.ToSlash(strings.Join(parts, " "))
+}
+
+// nesting returns a template with a nested stack at each location.
+func nesting(locations ...string) string {
+	text := "Resources:\n"
+	for i, location := range locations {
+		text += fmt.Sprintf("  Child%d:\n    Type: AWS::CloudFormation::Stack\n    Properties:\n      TemplateURL: %s\n", i, location)
+	}
+	return text
+}
+
+func TestLoad(t *testing.T) {
+	const serverless = "service: site\nresources:\n  - ${file(./parts/table.yml)}\n"
+	const packaged = "p/.serverless/cloudformation-template-update-stack.json"
+	for name, c := range map[string]struct {
+		files       files
+		paths, want string
+	}{
+		"in the order given, each once": {files{"a": empty, "b": empty, "c/d": empty}, "b . ./b c/", "b a c/d"},
+		"other people's folders":        {files{"a": empty, ".git/b": empty, "vendor/c": empty, "asset.1/d": empty}, ".", "a"},
+		"unless they are named":         {files{".aws-sam/a": empty}, ".aws-sam", ".aws-sam/a"},
+		"other files":                   {files{"a": empty, "b": "name: b", "c": jinja, "d": broken, "e.tf": ""}, ".", "a broken:d passed:c passed:e.tf"},
+		"other files that are named":    {files{"a": empty, "b": "name: b", "c": jinja}, ". b c gone", "a broken:b broken:c broken:gone"},
+		"nothing to check":              {files{"x/c": jinja}, "x", "broken:x passed:x/c"},
+
+		"a child and a grandchild": {files{"x/a": nesting("./y/b"), "x/y/b": nesting("../../c"), "c": empty}, "x/a", "x/a>x/y/b x/y/b>c c"},
+		"a child of two parents":   {files{"a": nesting("c", "./c"), "b": nesting("c"), "c": empty}, "c a b", "c a>c>c b>c"},
+		"a loop":                   {files{"a": nesting("b"), "b": nesting("a", "b")}, "a", "a>b b>a>b"},
+		"a Windows path":           {files{"a": nesting(`.\y\b`), "y/b": empty}, "a", "a>y/b y/b"},
+		"standard input's child":   {files{"child.yaml": empty}, "- -", "->child.yaml child.yaml"},
+		"children that are no use": {files{"a": nesting("gone", "x", "x/b", "c", "d"), "x/b": "text", "c": jinja, "d": broken}, "a", "a>?>?>?>?>? broken:d passed:c"},
+		"remote children":          {files{"a": nesting("https://example.com/b", "s3://bucket/b", "!Sub ${Base}/b", "!Ref Url", "'{{resolve:ssm:b}}'"), "b": empty}, "a", "a"},
+		"SAM applications": {files{"b": empty, "a": "Resources:\n  Local: {Type: AWS::Serverless::Application, Properties: {Location: b}}\n" +
+			"  Published: {Type: AWS::Serverless::Application, Properties: {Location: {ApplicationId: b}}}\n"}, "a", "a>b b"},
+
+		"a packaged project": {files{"p/serverless.yml": serverless, "p/parts/table.yml": empty, packaged: empty,
+			"p/.serverless/cloudformation-template-create-stack.json": empty}, "p", packaged},
+		"an unpackaged project":       {files{"a": empty, "p/serverless.yml": serverless, "p/parts/table.yml": empty}, ".", "a passed:p/parts/table.yml passed:p/serverless.yml"},
+		"a template with its name":    {files{"serverless.yaml": empty}, ".", "serverless.yaml"},
+		"a project in another syntax": {files{"p/serverless.ts": "export {}", packaged: empty}, ".", packaged},
+	} {
+		t.Run(name, func(t *testing.T) {
+			inFolder(t, c.files)
+			expect.Equal(t, "inputs", describe(load(t, c.paths)), c.want)
+		})
+	}
+}
+
+func TestExclude(t *testing.T) {
+	inFolder(t, files{"a.yaml": nesting("x/test/c.yaml"), "x/b.json": empty, "x/test/c.yaml": empty})
+	for glob, want := range map[string]string{
+		"*.json":          "a.yaml>x/test/c.yaml x/test/c.yaml",
+		"test":            "a.yaml x/b.json",
+		"./x/test/":       "a.yaml x/b.json",
+		"x/**":            "a.yaml",
+		"x/**/*.yaml":     "a.yaml x/b.json",
+		"{a.yaml,b.json}": "x/test/c.yaml",
+		"est":             "a.yaml>x/test/c.yaml x/b.json x/test/c.yaml",
+	} {
+		expect.Equal(t, glob+" in a folder", describe(load(t, ".", glob)), want)
+		expect.Equal(t, glob+" among names", describe(load(t, "a.yaml x/b.json x/test/c.yaml", glob)), want)
+	}
+
+	// The folders above the one that is checked do not count.
+	dir, err := os.Getwd()
+	expect.NoError(t, err)
+	expect.Equal(t, "stacks", len(load(t, filepath.Join(dir, "x", "test"), "x").Stacks), 1)
+}
+
+func TestLinks(t *testing.T) {
+	inFolder(t, files{"x/a": empty})
+	for link, target := range map[string]string{"y": "x", "x/b": "a", "x/dangling": "gone", "x/loop": "."} {
+		expect.NoError(t, os.Symlink(target, link))
+	}
+	expect.Equal(t, "inputs", describe(load(t, "y x")), "y/a")
+}
+
+func TestOrderDoesNotDependOnTheCores(t *testing.T) {
+	all := files{}
+	for i := range 100 {
+		all[fmt.Sprintf("%02d", i)] = strings.Repeat("# slow\n", i%7*200) + empty
+	}
+	inFolder(t, all)
+	expect.Equal(t, "inputs", describe(load(t, ".")), strings.Join(slices.Sorted(maps.Keys(all)), " "))
+}
