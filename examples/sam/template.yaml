@@ -1,15 +1,13 @@
 AWSTemplateFormatVersion: "2010-09-09"
-Transform: AWS::Serverless-2016-10-31
 Description: A table whose read capacity scales, from the first deploy into a new account
 
-Resources:
-  Roles:
-    Type: Custom::ServiceLinkedRoles
-    Properties:
-      ServiceToken: !ImportValue ensure-slr-service-token
-      ServiceTimeout: 320
-      AWSServiceNames: [dynamodb.application-autoscaling.amazonaws.com]
+Transform:
+  - AWS::Serverless-2016-10-31
+  # This line adds the role that scales the table. It comes last, so that it sees
+  # what SAM generates. Run "slr install" once in the region first.
+  - EnsureServiceLinkedRoles
 
+Resources:
   Table:
     Type: AWS::Serverless::SimpleTable
     DeletionPolicy: Delete
@@ -19,7 +17,6 @@ Resources:
 
   ReadCapacity:
     Type: AWS::ApplicationAutoScaling::ScalableTarget
-    DependsOn: Roles
     Properties:
       ServiceNamespace: dynamodb
       ResourceId: !Sub table/${Table}
