@@ -7,7 +7,7 @@ PLATFORMS ?= linux-amd64 linux-arm64 darwin-amd64 darwin-arm64 windows-amd64
 # This program builds what ships. It runs here, whatever the user's Go is set to build.
 RELEASE := GOOS= GOARCH= go run -race=false ./internal/release
 
-.PHONY: demo test test-short test-aws lint generate bench dist build-ProviderFunction
+.PHONY: demo test test-short test-aws test-newest-cdk lint generate bench dist build-ProviderFunction
 
 demo:
 	@go run ./test/demo
@@ -24,6 +24,14 @@ test-short:
 test-aws:
 	$(if $(ACCOUNT),,$(error Give the account that your credentials belong to: make test-aws ACCOUNT=123456789012))
 	go test -trimpath -count=1 -v -timeout 45m ./internal/testbed/contract -run '^TestContract$$' -account='$(ACCOUNT)'
+
+# The constructs lean on how CDK synthesizes, and go.mod names only the oldest CDK that works.
+CDK_VERSION ?= latest
+test-newest-cdk:
+	mkdir -p build/newest-cdk
+	cp go.mod go.sum build/newest-cdk
+	go get -modfile=build/newest-cdk/go.mod github.com/aws/aws-cdk-go/awscdk/v2@$(CDK_VERSION)
+	go test -trimpath -modfile=build/newest-cdk/go.mod -timeout 45m ./cdk
 
 lint:
 	golangci-lint run

@@ -13,7 +13,7 @@ func TestExampleApps(t *testing.T) {
 		stack string
 		needs needs
 	}{
-		"examples/cdk":     {"Volumes", needs{"AWS::KMS::Key": {scalingRole}}},
+		"examples/cdk":     {"Volumes", needs{"AWS::KMS::Key": {scalingRole}, "AWS::AutoScaling::AutoScalingGroup": {scalingRole}}},
 		"examples/fargate": {"Web", fargateNeeds},
 	} {
 		t.Run(dir, func(t *testing.T) {
