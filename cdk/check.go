@@ -11,8 +11,8 @@ import (
 )
 
 // CheckRoles runs the rules of "slr check" at synth, on every stack in an app,
-// stage or stack. A finding fails the synth. To suppress one, give the resource
-// the "ensure-slr" metadata that docs/cli.md describes.
+// stage or stack. A finding fails the synth. To suppress one, give the resource or
+// its stack the "ensure-slr" metadata that docs/check.md describes.
 func CheckRoles(scope constructs.Construct) {
 	if !*awscdk.Stage_IsStage(scope) && !*awscdk.Stack_IsStack(scope) {
 		fail(scope, "CheckRoles takes an app, a stage or a stack: give it this construct's stack")
@@ -25,10 +25,9 @@ func CheckRoles(scope constructs.Construct) {
 
 func findings(scope constructs.Construct) []string {
 	// Stacks outside the scope are read too, for the roles that they provide.
-	views := linkedViews(stacksUnder(scope.Node().Root()))
-	stacks := make([]*check.Stack, len(views))
-	for i, v := range views {
-		stacks[i] = v.Stack
+	d := readDeployment(stacksUnder(scope.Node().Root()), callsOf(scope), render)
+	for _, v := range d.views {
+		v.Options = check.Options{Provided: v.Provided} // What else the line is told to ensure is no finding.
 	}
 	inScope := map[string]bool{}
 	for _, stack := range stacksUnder(scope) {
@@ -36,8 +35,8 @@ func findings(scope constructs.Construct) []string {
 	}
 
 	var problems []string
-	for i, report := range plan.Review(stacks...) {
-		v := views[i]
+	for i, report := range plan.Review(d.stacks()...) {
+		v := d.views[i]
 		if !inScope[v.Name] {
 			continue
 		}
@@ -49,28 +48,4 @@ func findings(scope constructs.Construct) []string {
 		}
 	}
 	return problems
-}
-
-// linkedViews tells each view of the stacks nested in it and deployed before it.
-// A parent must come before its nested stacks.
-func linkedViews(stacks []awscdk.Stack) []*view {
-	var views []*view
-	byPath := map[string]*check.Stack{}
-	for _, stack := range stacks {
-		v := viewOf(stack)
-		v.Nested = map[string]*check.Stack{}
-		if e := ensurerOf(stack); e != nil {
-			v.Provided = e.exclude
-		}
-		if parent := stack.NestedStackParent(); parent != nil {
-			byPath[pathOf(parent)].Nested[logicalID(stack.NestedStackResource())] = v.Stack
-		}
-		views, byPath[v.Name] = append(views, v), v.Stack
-	}
-	for _, v := range views {
-		for _, earlier := range *v.stack.Dependencies() {
-			v.After = append(v.After, byPath[pathOf(earlier)])
-		}
-	}
-	return views
 }

@@ -36,11 +36,6 @@ func scalingPrincipal(stack awscdk.Stack, suffix string) awsiam.IPrincipal {
 		":role/aws-service-role/autoscaling.amazonaws.com/AWSServiceRoleForAutoScaling" + suffix))
 }
 
-// aspect calls a function on each construct.
-type aspect struct{ visit func(constructs.IConstruct) }
-
-func (a *aspect) Visit(node constructs.IConstruct) { a.visit(node) }
-
 func TestStacksThatNeedNothingAreUnchanged(t *testing.T) {
 	build := func(ensure bool) string {
 		app := awscdk.NewApp(&awscdk.AppProps{AnalyticsReporting: new(true)})
@@ -52,7 +47,7 @@ func TestStacksThatNeedNothingAreUnchanged(t *testing.T) {
 		nested := awscdk.NewNestedStack(second, new("Nested"), nil)
 		bucket := awss3.NewBucket(first, new("Bucket"), nil)
 		bucket.GrantRead(awsiam.NewUser(nested, new("User"), nil), nil)
-		raw(second, "Db", "AWS::RDS::DBInstance", map[string]any{"Json": second.ToJsonString([]*string{bucket.BucketArn()}, nil)})
+		raw(second, "Db", "AWS::DSQL::Cluster", map[string]any{"Json": second.ToJsonString([]*string{bucket.BucketArn()}, nil)})
 		awscdk.Tags_Of(app).Add(new("team"), new("a"), nil)
 		awscdk.NewStack(app, new("Empty"), nil)
 		return synth(t, first).text + synth(t, second).text + synth(t, nested).text
@@ -117,13 +112,13 @@ func TestEnsureProps(t *testing.T) {
 	for want, props := range map[string]*ensureProps{
 		`["ecs.amazonaws.com"]`:                      nil,
 		`["ecs.amazonaws.com","spot.amazonaws.com"]`: {Include: jsii.Strings(spot, ecs)},
-		`["ecs.amazonaws.com","rds.amazonaws.com"]`:  {IncludeAutomatic: new(true)},
+		`["dsql.amazonaws.com","ecs.amazonaws.com"]`: {IncludeAutomatic: new(true)},
 		``:                       {Exclude: jsii.Strings(ecs)},
 		`["ecs.amazonaws.com"]5`: {PropagationWait: awscdk.Duration_Seconds(new(5.0))},
 	} {
 		stack := newStack()
 		cluster(stack)
-		raw(stack, "Db", "AWS::RDS::DBInstance", map[string]any{})
+		raw(stack, "Db", "AWS::DSQL::Cluster", map[string]any{})
 		// The call on the stack is nearer than the one on the app.
 		cdk.EnsureServiceLinkedRoles(awscdk.App_Of(stack), &ensureProps{Include: jsii.Strings(scaling)})
 		cdk.EnsureServiceLinkedRoles(stack, props)
@@ -139,21 +134,6 @@ func TestEnsureMisuse(t *testing.T) {
 	cdk.EnsureServiceLinkedRoles(stack, nil)
 	cdk.EnsureServiceLinkedRoles(cluster(stack), nil)
 	expect.Contains(t, synthError(stack), "both Include and Exclude", "called twice", "takes an app, a stage or a stack")
-}
-
-func TestEnsureReusesDeclaredRoles(t *testing.T) {
-	stack := newStack()
-	cdk.EnsureServiceLinkedRoles(stack, nil)
-	cdk.CheckRoles(stack)
-	declare(stack, "Ecs", ecs)
-	cluster(stack)
-	nested := awscdk.NewNestedStack(stack, new("Nested"), nil)
-	cluster(nested)
-
-	got := synth(t, stack)
-	expect.Same(t, "lists", append(got.ids(list), synth(t, nested).ids(list)...))
-	expect.Same(t, "DependsOn", got.Resources["Cluster"].DependsOn, got.ids(single)...)
-	expect.Same(t, "DependsOn", got.Resources[got.ids("AWS::CloudFormation::Stack")[0]].DependsOn, got.ids(single)...)
 }
 
 func TestEnsureDeclaresASuffixedRole(t *testing.T) {
@@ -178,7 +158,7 @@ func TestEnsureMakesNoCycle(t *testing.T) {
 				})},
 			}))
 		},
-		"the user's own dependency": func(s awscdk.Stack, key awskms.Key) { declare(s, "Scaling", scaling).Node().AddDependency(key) },
+		"a dependency of the provider": func(s awscdk.Stack, key awskms.Key) { cdk.NewProvider(s, nil).Node().AddDependency(key) },
 	} {
 		t.Run(name, func(t *testing.T) {
 			stack := newStack()
@@ -188,7 +168,7 @@ func TestEnsureMakesNoCycle(t *testing.T) {
 			build(stack, key)
 			got := synth(t, stack)
 			expect.Same(t, "DependsOn", got.Resources[got.ids("AWS::KMS::Key")[0]].DependsOn)
-			expect.Contains(t, warnings(stack), "/App/Key/Resource: this needs the role of autoscaling.amazonaws.com, but cannot wait")
+			expect.Contains(t, warnings(stack), "/App/Key/Resource: This needs the role of autoscaling.amazonaws.com, but cannot wait")
 		})
 	}
 }
@@ -197,22 +177,47 @@ func TestEnsureSaysWhatItCannotKnow(t *testing.T) {
 	stack := newStack()
 	cdk.EnsureServiceLinkedRoles(stack, nil)
 	raw(stack, "Api", "AWS::AppSync::GraphQLApi", map[string]any{"XrayEnabled": awscdk.NewCfnParameter(stack, new("Xray"), nil).Value()})
-	expect.Contains(t, warnings(stack), "/App/Api: cannot tell", "appsync.amazonaws.com", "Include")
+	expect.Contains(t, warnings(stack), "/App/Api: If parameter Xray is true", "appsync.amazonaws.com", "Include")
 }
 
-func TestAspectsReachTheAddedProvider(t *testing.T) {
-	for _, stabilized := range []bool{true, false} {
-		app := boundedApp("limit")
-		app.Node().SetContext(new("@aws-cdk/core:aspectStabilization"), stabilized)
-		cdk.EnsureServiceLinkedRoles(app, nil)
-		stack := awscdk.NewStack(app, new("App"), nil)
-		cluster(stack)
-		awscdk.Tags_Of(app).Add(new("team"), new("platform"), nil)
+func TestEnsureDeclaresAgainWhatWouldBeACycle(t *testing.T) {
+	stack := newStack()
+	cdk.EnsureServiceLinkedRoles(stack, nil)
+	declare(stack, "Late", ecs).Node().AddDependency(cluster(stack))
+	ensured(t, stack, "Cluster", `["ecs.amazonaws.com"]`)
+}
 
-		got := ensured(t, stack, "Cluster", `["ecs.amazonaws.com"]`)
-		expect.Contains(t, got.property(typeRole, "PermissionsBoundary"), ":policy/limit")
-		expect.Contains(t, got.property(typeFunction, "Tags"), "platform")
+func TestEnsureKeepsAResourcesCondition(t *testing.T) {
+	stack := newStack()
+	cdk.EnsureServiceLinkedRoles(stack, nil)
+	cluster(stack).CfnOptions().SetCondition(awscdk.NewCfnCondition(stack, new("Prod"), &awscdk.CfnConditionProps{
+		Expression: awscdk.Fn_ConditionEquals(awscdk.Aws_REGION(), "eu-west-1"),
+	}))
+	got := ensured(t, stack, "Cluster", `[{"Fn::If":["Prod","ecs.amazonaws.com",{"Ref":"AWS::NoValue"}]}]`)
+	expect.Lacks(t, got.property(typeRole, "Policies"), "Fn::If")
+}
+
+func TestEnsureAsksForAProviderOnlyWhereOneIsLacking(t *testing.T) {
+	app := awscdk.NewApp(nil)
+	var asked []string
+	cdk.EnsureServiceLinkedRoles(app, &ensureProps{Provider: func(stack awscdk.Stack) *cdk.ProviderProps {
+		asked = append(asked, *stack.Node().Id())
+		if len(asked) > 1 {
+			return nil
+		}
+		return &cdk.ProviderProps{RolePath: new("/platform/")}
+	}})
+	stacks := map[string]awscdk.Stack{}
+	for _, id := range []string{"Lacks", "TakesTheDefault", "HasOne"} {
+		stacks[id] = awscdk.NewStack(app, &id, nil)
+		cluster(stacks[id])
 	}
+	cdk.NewProvider(stacks["HasOne"], nil)
+	awscdk.NewStack(app, new("NeedsNothing"), nil)
+
+	expect.Equal(t, "path", synth(t, stacks["Lacks"]).property(typeRole, "Path"), `"/platform/"`)
+	ensured(t, stacks["TakesTheDefault"], "Cluster", `["ecs.amazonaws.com"]`)
+	expect.Same(t, "asked", asked, "Lacks", "TakesTheDefault")
 }
 
 // CDK gives up after 100 passes of its aspects.

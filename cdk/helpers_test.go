@@ -75,7 +75,7 @@ type template struct {
 // synth synthesizes the whole app, and returns one stack's template.
 func synth(t *testing.T, stack awscdk.Stack) template {
 	t.Helper()
-	awscdk.App_Of(stack).Synth(nil)
+	stack.Node().Root().(awscdk.App).Synth(nil)
 	data, err := os.ReadFile(filepath.Join(*awscdk.Stage_Of(stack).Outdir(), *stack.TemplateFile()))
 	if err != nil {
 		t.Fatal(err)

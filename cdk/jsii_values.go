@@ -7,7 +7,7 @@ import (
 )
 
 // orZero returns the value of an optional prop.
-func orZero[T comparable](p *T) (value T) {
+func orZero[T any](p *T) (value T) {
 	if p != nil {
 		value = *p
 	}

@@ -72,11 +72,19 @@ func ownProvider(stack awscdk.Stack) *provider {
 	return p
 }
 
-func providerOf(stack awscdk.Stack) *provider {
+// findProvider returns the provider that serves a stack, or nil.
+func findProvider(stack awscdk.Stack) *provider {
 	for s := stack; s != nil; s = s.NestedStackParent() {
 		if p := ownProvider(s); p != nil && (p.configured || same(s, stack)) {
 			return p
 		}
+	}
+	return nil
+}
+
+func providerOf(stack awscdk.Stack) *provider {
+	if p := findProvider(stack); p != nil {
+		return p
 	}
 	return newProvider(stack, ProviderProps{})
 }

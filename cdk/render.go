@@ -14,8 +14,7 @@ import (
 	"github.com/ensureslr/ensure-slr/internal/template"
 )
 
-// render returns a stack's template as it stands. A synthesizer is the only
-// public way to see property overrides, and takes one call for the whole stack.
+// render returns a stack's template as it stands.
 func render(stack awscdk.Stack) *template.Template {
 	dir, err := os.MkdirTemp("", "ensure-slr-")
 	if err != nil {
@@ -23,14 +22,47 @@ func render(stack awscdk.Stack) *template.Template {
 	}
 	defer os.RemoveAll(dir)
 
+	// A synthesizer is the only public way to see property overrides, and takes one
+	// call for the whole stack.
 	writer := awscdk.NewNestedStackSynthesizer(stack.Synthesizer())
 	writer.Bind(stack)
-	writer.SynthesizeTemplate(&session{cxapi.NewCloudAssemblyBuilder(&dir, nil)}, nil, nil, nil)
+	despiteRenames(stack, func() {
+		writer.SynthesizeTemplate(&session{cxapi.NewCloudAssemblyBuilder(&dir, nil)}, nil, nil, nil)
+	})
 	data, err := os.ReadFile(filepath.Join(dir, *stack.TemplateFile()))
 	if err != nil {
 		panic(err)
 	}
 	return parse(stack, data)
+}
+
+// renderDraft returns the template of a stack that may still change.
+func renderDraft(stack awscdk.Stack) *template.Template {
+	if !isProduct(stack) {
+		return render(stack)
+	}
+	// To render a product publishes it, and records it in the product's history. So
+	// its resources are read one by one, which misses their overrides.
+	resources := map[string]any{}
+	for _, r := range resourcesUnder(stack) {
+		if !same(r.Stack(), stack) {
+			continue
+		}
+		properties, _ := stack.Resolve(r.CfnProperties()).(map[string]any)
+		var dependsOn []string
+		for _, dependency := range *r.ObtainResourceDependencies() {
+			dependsOn = append(dependsOn, logicalID(dependency))
+		}
+		entry := map[string]any{
+			"Type": r.CfnResourceType(), "Properties": r.RenderProperties(&properties),
+			"Metadata": stack.Resolve(r.CfnOptions().Metadata()), "DependsOn": dependsOn,
+		}
+		if condition := r.CfnOptions().Condition(); condition != nil {
+			entry["Condition"] = stack.Resolve(condition.LogicalId())
+		}
+		resources[logicalID(r)] = entry
+	}
+	return parse(stack, marshal(map[string]any{"Resources": resources, "Metadata": stack.Resolve(stack.TemplateOptions().Metadata())}))
 }
 
 func parse(stack awscdk.Stack, data []byte) *template.Template {

@@ -1,6 +1,8 @@
 package cdk
 
 import (
+	"strings"
+
 	"github.com/aws/aws-cdk-go/awscdk/v2"
 )
 
@@ -8,4 +10,12 @@ import (
 // to a service, as a Service Catalog product is. It is deployed apart from the app.
 func isProduct(stack awscdk.Stack) bool {
 	return !*stack.Nested() && *stack.TemplateFile() != *stack.ArtifactId()+".template.json"
+}
+
+// isSupport reports whether CDK made a stack for its own use: for a pipeline that
+// reaches another region or account, or for Lambda@Edge. Only its ID shows that.
+func isSupport(stack awscdk.Stack) bool {
+	id := *stack.Node().Id()
+	return strings.HasPrefix(id, "cross-region-stack-") || strings.HasPrefix(id, "cross-account-support-stack-") ||
+		strings.HasPrefix(id, "edge-lambda-stack-")
 }

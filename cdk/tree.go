@@ -1,7 +1,7 @@
 package cdk
 
 import (
-	"fmt"
+	"strings"
 
 	"github.com/aws/aws-cdk-go/awscdk/v2"
 	"github.com/aws/constructs-go/constructs/v10"
@@ -25,8 +25,12 @@ func stacksUnder(scope constructs.IConstruct) []awscdk.Stack {
 
 // resourcesUnder returns the CloudFormation resources in a construct.
 func resourcesUnder(scope constructs.IConstruct) []awscdk.CfnResource {
+	return resourcesAmong(under[constructs.IConstruct](scope))
+}
+
+func resourcesAmong(nodes []constructs.IConstruct) []awscdk.CfnResource {
 	var found []awscdk.CfnResource
-	for _, node := range under[constructs.IConstruct](scope) {
+	for _, node := range nodes {
 		// The assertion alone misses a resource whose Go package is not linked.
 		if _, ok := node.(awscdk.CfnResource); ok || *awscdk.CfnResource_IsCfnResource(node) {
 			found = append(found, asCfn[awscdk.CfnResource](node))
@@ -35,23 +39,13 @@ func resourcesUnder(scope constructs.IConstruct) []awscdk.CfnResource {
 	return found
 }
 
-// resourcesOf returns a stack's own resources by logical ID.
-func resourcesOf(stack awscdk.Stack) map[string]awscdk.CfnResource {
-	var resources []awscdk.CfnResource
-	var tokens []*string
-	hasNested := len(stacksUnder(stack)) > 1
-	for _, r := range resourcesUnder(stack) {
-		if !hasNested || same(r.Stack(), stack) {
-			resources, tokens = append(resources, r), append(tokens, r.LogicalId())
-		}
-	}
+func appOf(scope constructs.IConstruct) (app awscdk.Stage) {
+	jsii.UnsafeCast(scope.Node().Root(), &app)
+	return app
+}
 
-	byID := map[string]awscdk.CfnResource{}
-	ids, _ := stack.Resolve(tokens).([]any)
-	for i, id := range ids {
-		byID[fmt.Sprint(id)] = resources[i]
-	}
-	return byID
+func remove(node constructs.IConstruct) {
+	node.Node().Scope().Node().TryRemoveChild(node.Node().Id())
 }
 
 func logicalID(r awscdk.CfnResource) string {
@@ -65,6 +59,8 @@ func asCfn[T awscdk.CfnResource](node constructs.IConstruct) (resource T) {
 }
 
 func pathOf(c constructs.IConstruct) string { return *c.Node().Path() }
+
+func parentPath(path string) string { return path[:max(strings.LastIndex(path, "/"), 0)] }
 
 // same goes by path, since one construct may have several Go proxies.
 func same(a, b constructs.IConstruct) bool { return pathOf(a) == pathOf(b) }

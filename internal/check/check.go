@@ -22,6 +22,8 @@ type Stack struct {
 	// could not be found.
 	Nested map[string]*Stack
 	After  []*Stack // the stacks that are deployed before it
+	// ReadOnly is true if a plan may declare nothing in the stack.
+	ReadOnly bool
 	// Parameters are present values. They may add a need, and never remove one.
 	Parameters map[string][]string
 	Options

@@ -45,6 +45,18 @@ type Declaration struct {
 	Extends  bool // the list is there already, and only gains the Services
 }
 
+// Roles returns the roles that it ensures.
+func (d Declaration) Roles() []role.Spec {
+	if len(d.Services) == 0 {
+		return []role.Spec{d.Role}
+	}
+	specs := make([]role.Spec, len(d.Services))
+	for i, principal := range d.Services {
+		specs[i].Service = principal.Service
+	}
+	return specs
+}
+
 // Principal is an item of a list.
 type Principal struct {
 	Service   string

@@ -31,6 +31,10 @@ func newPlanner(checker *check.Checker, stack *check.Stack, mode Mode) *planner 
 }
 
 func (p *planner) plan() Plan {
+	if p.stack.ReadOnly {
+		p.passOn()
+		return p.Plan
+	}
 	needs, notes := p.checker.Needs(p.stack)
 	p.Doubts = slices.DeleteFunc(notes, func(n check.Note) bool { return !n.Doubt })
 
@@ -122,7 +126,7 @@ func (p *planner) lacking(stack *check.Stack, seen map[*check.Stack]bool) []role
 	trial := newPlanner(p.checker, stack, p.mode)
 	needs, _ := p.checker.Needs(stack)
 	for _, need := range needs {
-		if len(trial.useDeclarers(need.Uses)) > 0 {
+		if !stack.ReadOnly && len(trial.useDeclarers(need.Uses)) > 0 {
 			specs = append(specs, need.Spec)
 		}
 	}

@@ -1,6 +1,9 @@
 package template
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // Dependencies returns the resources that r may directly wait for.
 func (t *Template) Dependencies(r *Resource) []*Resource {
@@ -18,6 +21,17 @@ func (t *Template) References(n *Node) []*Resource {
 	return references{template: t}.in(n, nil)
 }
 
+// UnknownNames returns what r refers to that is neither a resource nor a parameter.
+func (t *Template) UnknownNames(r *Resource) (names []string) {
+	refs := references{template: t, unknown: func(name string) {
+		if t.Section("Parameters").Get(name) == nil && !strings.HasPrefix(name, "AWS::") {
+			names = append(names, name)
+		}
+	}}
+	t.dependencies(r, refs)
+	return names
+}
+
 func (t *Template) dependencies(r *Resource, refs references) []*Resource {
 	found := refs.in(r.Metadata, refs.in(r.Properties, nil))
 	for _, id := range t.Find(r.dependsOn) {
@@ -33,6 +47,7 @@ type references struct {
 	template *Template
 	sure     bool // only what is named whenever the assumptions hold
 	when     Assumptions
+	unknown  func(name string) // is told of each name that is no resource
 }
 
 // in appends the resources that n names.
@@ -43,6 +58,8 @@ func (refs references) in(n *Node, found []*Resource) []*Resource {
 	add := func(name string) {
 		if r, _ := refs.template.named(name); r != nil {
 			found = append(found, r)
+		} else if refs.unknown != nil {
+			refs.unknown(name)
 		}
 	}
 	switch name, argument := n.function(); {

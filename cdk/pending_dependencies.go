@@ -1,0 +1,151 @@
+package cdk
+
+import (
+	"slices"
+
+	"github.com/aws/aws-cdk-go/awscdk/v2"
+	"github.com/aws/constructs-go/constructs/v10"
+
+	"github.com/ensureslr/ensure-slr/internal/check"
+	"github.com/ensureslr/ensure-slr/internal/role"
+	"github.com/ensureslr/ensure-slr/internal/template"
+)
+
+// place is a resource of some stack.
+type place struct {
+	*view
+	id string
+}
+
+// pending finds the dependencies that CDK writes only after the aspects: those
+// between constructs, and those of references to other stacks. A plan needs them
+// to reuse an earlier stack's role, and to make no cycle.
+type pending struct {
+	deployment
+	owners  map[string][]*view // by logical ID
+	ofScope map[string][]place // by path
+	seen    map[place]bool
+	edits   map[*view][]template.Edit
+}
+
+func (d deployment) addPendingDependencies() {
+	p := pending{d, map[string][]*view{}, map[string][]place{}, map[place]bool{}, map[*view][]template.Edit{}}
+	for _, v := range d.views {
+		for _, r := range v.Template.Resources {
+			p.owners[r.ID] = append(p.owners[r.ID], v)
+		}
+	}
+
+	// Each call to jsii costs, so constructs are followed only from where it matters.
+	checker := check.New(d.stacks()...)
+	for _, v := range d.views {
+		for _, r := range v.Template.Resources {
+			for _, name := range v.Template.UnknownNames(r) {
+				p.link(place{v, r.ID}, p.owner(v, name))
+			}
+			if r.Properties.Get(role.PropService) != nil || r.Properties.Get(role.PropServices) != nil || v.parent != nil {
+				p.follow(place{v, r.ID})
+			}
+		}
+		needs, _ := checker.Needs(v.Stack)
+		for _, need := range needs {
+			for _, use := range need.Uses {
+				if use.Wanted && !use.Declared {
+					p.follow(place{v, use.Resource.ID})
+				}
+			}
+		}
+	}
+	for v, edits := range p.edits {
+		v.Template = v.Template.Apply(edits)
+	}
+}
+
+// owner returns the resource of another stack that v refers to, if only one can be meant.
+func (p pending) owner(v *view, id string) place {
+	for _, near := range []func(*view) bool{
+		func(other *view) bool { return other.root() == v.root() },
+		func(other *view) bool { return *other.stack.Environment() == *v.stack.Environment() },
+	} {
+		found := slices.DeleteFunc(slices.Clone(p.owners[id]), func(other *view) bool { return !near(other) })
+		if len(found) == 1 {
+			return place{found[0], id}
+		}
+	}
+	return place{}
+}
+
+// follow links a resource, and all that it waits for, to what their constructs depend on.
+func (p pending) follow(at place) {
+	if p.seen[at] || at.view == nil || at.resource(at.id) == nil {
+		return
+	}
+	p.seen[at] = true
+	r := at.Template.Resource(at.id)
+	for _, dependency := range at.Template.Dependencies(r) {
+		p.follow(place{at.view, dependency.ID})
+	}
+	for _, name := range at.Template.UnknownNames(r) {
+		p.follow(p.owner(at.view, name))
+	}
+	for _, to := range p.dependenciesOf(at.resource(at.id)) {
+		p.link(at, to)
+		p.follow(to)
+	}
+}
+
+// dependenciesOf returns the resources that a construct or its scopes depend on.
+func (p pending) dependenciesOf(construct constructs.IConstruct) []place {
+	node := construct.Node()
+	path := *node.Path()
+	if found, ok := p.ofScope[path]; ok || path == "" {
+		return found
+	}
+	found, ok := p.ofScope[parentPath(path)]
+	if !ok {
+		found = p.dependenciesOf(node.Scope())
+	}
+	found = slices.Clip(found)
+	for _, dependency := range *node.Dependencies() {
+		found = append(found, p.placesIn(dependency)...)
+	}
+	p.ofScope[path] = found
+	return found
+}
+
+func (p pending) placesIn(construct constructs.IConstruct) []place {
+	// Any resource of a top-level stack stands for them all.
+	if v := p.byPath[pathOf(construct)]; v != nil && v.parent == nil && len(v.Template.Resources) > 0 {
+		return []place{{v, v.Template.Resources[0].ID}}
+	}
+	var found []place
+	for _, r := range resourcesUnder(construct) {
+		if v := p.byPath[pathOf(awscdk.Stack_Of(r))]; v != nil {
+			found = append(found, place{v, logicalID(r)})
+		}
+	}
+	return found
+}
+
+// link records a dependency as CDK will: in the nearest stack that holds both
+// resources, or else between their top-level stacks.
+func (p pending) link(from, to place) {
+	if to.view == nil {
+		return
+	}
+	for a := from; a.view != nil; a = (place{a.parent, a.idInParent}) {
+		for b := to; b.view != nil; b = (place{b.parent, b.idInParent}) {
+			if a.view != b.view {
+				continue
+			}
+			if a.id != b.id {
+				edit := template.Edit{Path: []string{"Resources", a.id, "DependsOn"}, Items: []*template.Node{template.Text(b.id)}}
+				p.edits[a.view] = append(p.edits[a.view], edit)
+			}
+			return
+		}
+	}
+	if later, earlier := from.root(), to.root(); !slices.Contains(later.After, earlier.Stack) {
+		later.After = append(later.After, earlier.Stack)
+	}
+}
