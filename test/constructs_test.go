@@ -65,7 +65,7 @@ func TestConstructDeploysTwice(t *testing.T) {
 		account.Partition = partition
 		bed := newRegion(t, account, region)
 		bed.Needs = map[string][]string{"AWS::KMS::Key": {scalingRole}}
-		expect.Same(t, "roles", deployTwice(t, bed, source), scalingRole)
+		expect.Same(t, "roles", bed.DeployTwice(t, source), scalingRole)
 
 		expect.NoError(t, bed.Stack("third").Deploy(source, nil))
 		r, _ := account.Role(scalingRole)
@@ -146,7 +146,7 @@ func TestMoveToASharedProviderAndBack(t *testing.T) {
 		declareEcs(stack)
 	})
 	virtual(t, "deploy", func(t *testing.T, bed *testbed.Virtual) {
-		withProvider(t, bed.Bed, "template.yaml", nil)
+		bed.WithProvider(t, "template.yaml", nil)
 		stack := bed.Stack("app")
 		for i, source := range [][]byte{own, shared, own} {
 			expect.NoError(t, stack.Deploy(source, nil))

@@ -67,8 +67,15 @@ var scenarios = map[string]struct {
 			Capacity:      &awsopensearchservice.CapacityConfig{DataNodes: new(2.0)},
 		})
 	}},
-	"Batch on Spot": {needs{"AWS::Batch::ComputeEnvironment": {"AWSServiceRoleForBatch", spotRole, "AWSServiceRoleForEC2SpotFleet"}}, func(s awscdk.Stack) {
+	"Batch on Spot": {needs{"AWS::Batch::ComputeEnvironment": {"AWSServiceRoleForBatch", spotRole}}, func(s awscdk.Stack) {
 		awsbatch.NewManagedEc2EcsComputeEnvironment(s, new("Compute"), &awsbatch.ManagedEc2EcsComputeEnvironmentProps{Vpc: newVpc(s), Spot: new(true)})
+	}},
+	"Karpenter's policy": {needs{"AWS::IAM::ManagedPolicy": {spotRole}}, func(s awscdk.Stack) {
+		awsiam.NewManagedPolicy(s, new("Controller"), &awsiam.ManagedPolicyProps{Statements: &[]awsiam.PolicyStatement{
+			awsiam.NewPolicyStatement(&awsiam.PolicyStatementProps{
+				Actions: jsii.Strings("ec2:CreateFleet", "ec2:RunInstances", "ec2:CreateLaunchTemplate"), Resources: jsii.Strings("*"),
+			}),
+		}})
 	}},
 	"AppSync with X-Ray": {needs{"AWS::AppSync::GraphQLApi": {"AWSServiceRoleForAppSync"}}, func(s awscdk.Stack) {
 		awsappsync.NewCfnGraphQLApi(s, new("Api"), &awsappsync.CfnGraphQLApiProps{Name: new("api"), AuthenticationType: new("AWS_IAM"), XrayEnabled: true})
@@ -92,7 +99,7 @@ func TestOneLineMakesTheFirstDeployWork(t *testing.T) {
 				cdk.CheckRoles(awscdk.App_Of(stack))
 				scenario.build(stack)
 			})
-			expect.Same(t, "roles", deployTwice(t, bed, source), rolesOf(scenario.needs)...)
+			expect.Same(t, "roles", bed.DeployTwice(t, source), rolesOf(scenario.needs)...)
 		})
 	}
 }

@@ -60,7 +60,7 @@ func TestInstallCompilesTheFunction(t *testing.T) {
 			slices.Concat(fromGit, []string{"GOFLAGS=-modcacherw -mod=vendor -race", "GOWORK=" + write(t, dir, "go.work", "not a workspace\n")}))
 	})
 	t.Run("from the checkout that it runs in", func(t *testing.T) {
-		binary, err := slr()
+		binary, err := testbed.Build("cmd/slr")
 		expect.NoError(t, err)
 		installs(t, binary, filepath.Join(testbed.Root(), "docs"), nil)
 	})
@@ -76,6 +76,6 @@ func installs(t *testing.T, program, dir string, env []string) string {
 
 	bed.Runs(commandFor(t, unzip(t, write(t, t.TempDir(), "function.zip", installed.Code)), testbed.Root(), nil)...)
 	bed.Needs = needs{"AWS::ECS::Cluster": {ecsRole}}
-	expect.Same(t, "roles", bed.DeployTwice(t, file(t, "examples/cloudformation/template.yaml")), ecsRole)
+	expect.Same(t, "roles", bed.DeployTwice(t, testbed.File(t, "examples/cloudformation/template.yaml")), ecsRole)
 	return installed.Code
 }

@@ -19,11 +19,11 @@ func TestExampleApps(t *testing.T) {
 		t.Run(dir, func(t *testing.T) {
 			dir := filepath.Join(testbed.Root(), dir)
 			assembly, _ := synthApp(t, buildApp(t, dir, nil), dir, nil)
-			expect.Contains(t, offline(t, 0, "check", assembly).out, "0 findings in 1 template")
+			expect.Contains(t, checkAssembly(t, 0, assembly), "0 findings in 1 template")
 
 			bed := newAccount(t)
 			bed.Needs = example.needs
-			expect.Same(t, "roles", deployTwice(t, bed, templateIn(t, assembly, example.stack)), rolesOf(example.needs)...)
+			expect.Same(t, "roles", bed.DeployTwice(t, templateIn(t, assembly, example.stack)), rolesOf(example.needs)...)
 		})
 	}
 }

@@ -1,5 +1,5 @@
-// Package test holds the tests that cross packages: the templates and
-// constructs deployed, the built programs, and the docs.
+// Package test holds the tests that link CDK or build releases: the constructs
+// deployed, and the module as others get it.
 package test
 
 import (
@@ -26,18 +26,14 @@ const (
 	webRole     = scalingRole + "_web"
 	spot        = "spot.amazonaws.com"
 	spotRole    = "AWSServiceRoleForEC2Spot"
-
-	getRole    = "GetRole"
-	createRole = "CreateServiceLinkedRole"
 )
+
+type parameters = map[string]string
 
 // virtual is short for a helper that nearly every test calls.
 var virtual = testbed.OnVirtualTime
 
-var (
-	function = sync.OnceValues(func() (string, error) { return testbed.Build("lambda") })
-	slr      = sync.OnceValues(func() (string, error) { return testbed.Build("cmd/slr") })
-)
+var function = sync.OnceValues(func() (string, error) { return testbed.Build("lambda") })
 
 func TestMain(m *testing.M) {
 	testbed.Isolate()
@@ -71,14 +67,6 @@ func serve(t *testing.T, account *fakeiam.Account, region string, command ...str
 	bed := testbed.OnLoopback(account, region, command...)
 	t.Cleanup(bed.Close)
 	return bed
-}
-
-// file reads a file of the checkout.
-func file(t *testing.T, path string) []byte {
-	t.Helper()
-	data, err := os.ReadFile(filepath.Join(testbed.Root(), path))
-	expect.NoError(t, err)
-	return data
 }
 
 // write puts a file under dir, and returns its path.

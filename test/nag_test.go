@@ -11,9 +11,9 @@ import (
 
 func TestCdkNagAcceptsTheLine(t *testing.T) {
 	dir := t.TempDir()
-	write(t, dir, "go.sum", string(file(t, "go.sum")))
+	write(t, dir, "go.sum", string(testbed.File(t, "go.sum")))
 	// cdk-nag asks for a version of constructs that the oldest CDK does not compile against.
-	modfile := write(t, dir, "go.mod", string(file(t, "go.mod"))+`
+	modfile := write(t, dir, "go.mod", string(testbed.File(t, "go.mod"))+`
 require github.com/cdklabs/cdk-nag-go/cdknag/v2 v2.38.2
 exclude github.com/aws/constructs-go/constructs/v10 v10.5.1
 `)

@@ -22,7 +22,7 @@ func publish(t *testing.T) (fromProxy, fromGit []string) {
 	var archive bytes.Buffer
 	expect.NoError(t, zip.CreateFromDir(&archive, module.Version{Path: testbed.Module, Version: "v0.0.1"}, source))
 	for name, content := range map[string]string{
-		"list": "v0.0.1\n", "v0.0.1.info": `{"Version": "v0.0.1"}`, "v0.0.1.mod": string(file(t, "go.mod")), "v0.0.1.zip": archive.String(),
+		"list": "v0.0.1\n", "v0.0.1.info": `{"Version": "v0.0.1"}`, "v0.0.1.mod": string(testbed.File(t, "go.mod")), "v0.0.1.zip": archive.String(),
 	} {
 		write(t, proxy, testbed.Module+"/@v/"+name, content)
 	}
@@ -39,7 +39,7 @@ func TestOutsideTheCheckout(t *testing.T) {
 	fromProxy, fromGit := publish(t)
 	newApp := func(t *testing.T, version string, env []string) string {
 		t.Helper()
-		dir := filepath.Dir(write(t, t.TempDir(), "my app/main.go", string(file(t, "test/internal/app/main.go"))))
+		dir := filepath.Dir(write(t, t.TempDir(), "my app/main.go", string(testbed.File(t, "test/internal/app/main.go"))))
 		write(t, dir, "go.mod", "module example.com/app\n\ngo 1.26.0\n\nrequire "+testbed.Module+" "+version+"\n")
 		run(t, dir, env, "go", "mod", "tidy")
 		return dir
@@ -49,7 +49,7 @@ func TestOutsideTheCheckout(t *testing.T) {
 		app = buildApp(t, dir, env)
 		assembly, bootstrap := synthApp(t, app, dir, env)
 		bed := serve(t, lapsingAccount(), "us-east-1", commandFor(t, bootstrap, dir, env)...)
-		expect.Same(t, "roles", deployTwice(t, bed, templateIn(t, assembly, "App")), ecsRole)
+		expect.Same(t, "roles", bed.DeployTwice(t, templateIn(t, assembly, "App")), ecsRole)
 		return app, bootstrap
 	}
 

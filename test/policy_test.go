@@ -25,7 +25,7 @@ func powers(account *fakeiam.Account, stack *fakecfn.Stack) []string {
 	}
 	var allowed []string
 	for _, action := range []string{
-		getRole, createRole, "UpdateRole", "TagRole", "UntagRole", "DeleteServiceLinkedRole", "GetServiceLinkedRoleDeletionStatus",
+		"GetRole", "CreateServiceLinkedRole", "UpdateRole", "TagRole", "UntagRole", "DeleteServiceLinkedRole", "GetServiceLinkedRoleDeletionStatus",
 		"CreateRole", "DeleteRole", "PassRole", "PutRolePolicy", "AttachRolePolicy", "ListRoles",
 	} {
 		var on []string
@@ -37,7 +37,7 @@ func powers(account *fakeiam.Account, stack *fakecfn.Stack) []string {
 			if r.service != "" {
 				path = "/aws-service-role/" + r.service + "/"
 			}
-			if action == createRole {
+			if action == "CreateServiceLinkedRole" {
 				key = r.service
 			}
 			if account.Allows(caller, "iam:"+action, account.ARN(path, r.name), key) {

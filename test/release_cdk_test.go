@@ -18,7 +18,7 @@ import (
 
 func synthesizedByRelease(t *testing.T, name string) []byte {
 	t.Helper()
-	return file(t, "test/testdata/release1/cdk/"+name+".json")
+	return testbed.File(t, "test/testdata/release1/cdk/"+name+".json")
 }
 
 // physicalIDs lists a stack's resources, with the function that serves each.
@@ -63,7 +63,7 @@ func TestStacksOfTheReleaseUpdateInPlace(t *testing.T) {
 	} {
 		today := synthesize(t, tc.build)
 		virtual(t, name, func(t *testing.T, bed *testbed.Virtual) {
-			withProvider(t, bed.Bed, "template.yaml", parameters{"AllowDeletion": "true"})
+			bed.WithProvider(t, "template.yaml", parameters{"AllowDeletion": "true"})
 			stack := bed.Stack("app")
 			expect.NoError(t, stack.Deploy(synthesizedByRelease(t, name), nil))
 			expect.Same(t, "the release's roles", bed.IAM.Names(), tc.roles...)
@@ -77,4 +77,28 @@ func TestStacksOfTheReleaseUpdateInPlace(t *testing.T) {
 			expect.Same(t, "roles left", bed.IAM.Names(), tc.left...)
 		})
 	}
+}
+
+func TestAStackOfTheReleaseShedsARoleThatAnEarlierStackProvides(t *testing.T) {
+	var earlier awscdk.Stack
+	today := synthesize(t, func(s awscdk.Stack) {
+		cdk.EnsureServiceLinkedRoles(awscdk.App_Of(s), nil)
+		awsecs.NewCfnCluster(s, new("Cluster"), nil)
+		earlier = awscdk.NewStack(awscdk.App_Of(s), new("Earlier"), nil)
+		awsecs.NewCfnCluster(earlier, new("Cluster"), nil)
+		s.AddDependency(earlier, nil)
+	})
+	provides := templateIn(t, *awscdk.App_Of(earlier).Outdir(), "Earlier")
+
+	virtual(t, "update", func(t *testing.T, bed *testbed.Virtual) {
+		bed.Needs = needs{"AWS::ECS::Cluster": {ecsRole}}
+		stack := bed.Stack("app")
+		expect.NoError(t, stack.Deploy(synthesizedByRelease(t, "line"), nil))
+		cluster, roles := stack.Resources["Cluster"].PhysicalID, rolesAndClaims(bed.IAM)
+
+		expect.NoError(t, bed.Stack("earlier").Deploy(provides, nil))
+		expect.NoError(t, stack.Deploy(today, nil))
+		expect.Same(t, "resources", physicalIDs(stack), "Cluster AWS::ECS::Cluster "+cluster+" <nil>")
+		expect.Same(t, "roles", rolesAndClaims(bed.IAM), roles...)
+	})
 }

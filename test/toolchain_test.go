@@ -31,7 +31,7 @@ func copyOfSource(t *testing.T) string {
 		expect.NoError(t, os.CopyFS(filepath.Join(dir, folder), os.DirFS(filepath.Join(testbed.Root(), folder))))
 	}
 	for _, name := range []string{"go.mod", "go.sum", "Makefile", "template.yaml", "stackset.yaml"} {
-		write(t, dir, name, string(file(t, name)))
+		write(t, dir, name, string(testbed.File(t, name)))
 	}
 	return dir
 }
