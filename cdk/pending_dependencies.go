@@ -47,6 +47,9 @@ func (d deployment) addPendingDependencies() {
 				p.follow(place{v, r.ID})
 			}
 		}
+		if len(d.views) == 1 {
+			continue // No earlier stack can provide a role.
+		}
 		needs, _ := checker.Needs(v.Stack)
 		for _, need := range needs {
 			for _, use := range need.Uses {

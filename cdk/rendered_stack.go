@@ -24,9 +24,7 @@ type view struct {
 	parent     *view
 	idInParent string
 
-	resources   map[string]awscdk.CfnResource // by logical ID, as far as they were looked for
-	unread      []constructs.IConstruct
-	holdsStacks bool
+	resource func(id string) awscdk.CfnResource // nil if no construct has the logical ID
 }
 
 // readDeployment renders stacks, each of which must come after its parent.
@@ -36,6 +34,7 @@ func readDeployment(stacks []awscdk.Stack, calls calls, render func(awscdk.Stack
 		v := &view{stack: stack, call: calls.nearest(stack), Stack: &check.Stack{
 			Name: pathOf(stack), Template: render(stack), Dialect: check.GoCDK, Nested: map[string]*check.Stack{},
 		}}
+		v.resource = byLogicalID(stack, v.Template)
 		if account := *stack.Account(); !isToken(account) {
 			v.Account = account
 		}
@@ -71,48 +70,6 @@ func (d deployment) stacks() []*check.Stack {
 		stacks[i] = v.Stack
 	}
 	return stacks
-}
-
-// resource returns the construct of a logical ID, or nil.
-func (v *view) resource(id string) awscdk.CfnResource {
-	if v.Template.Resource(id) == nil {
-		return nil
-	}
-	if v.resources == nil {
-		v.resources = map[string]awscdk.CfnResource{}
-		var typed []awscdk.CfnResource
-		for _, node := range under[constructs.IConstruct](v.stack)[1:] {
-			switch node := node.(type) {
-			case awscdk.CfnResource:
-				typed = append(typed, node)
-			case awscdk.Stack:
-				v.holdsStacks = true
-			default:
-				v.unread = append(v.unread, node)
-			}
-		}
-		v.index(typed)
-	}
-	// Each call to jsii costs, so the other constructs are asked only now.
-	if v.resources[id] == nil && len(v.unread) > 0 {
-		v.index(resourcesAmong(v.unread))
-		v.unread = nil
-	}
-	return v.resources[id]
-}
-
-func (v *view) index(resources []awscdk.CfnResource) {
-	var own []awscdk.CfnResource
-	tokens := []*string{}
-	for _, r := range resources {
-		if !v.holdsStacks || same(r.Stack(), v.stack) {
-			own, tokens = append(own, r), append(tokens, r.LogicalId())
-		}
-	}
-	ids, _ := v.stack.Resolve(tokens).([]any)
-	for i, id := range ids {
-		v.resources[id.(string)] = own[i]
-	}
 }
 
 // construct returns the construct of a logical ID, or else the stack.

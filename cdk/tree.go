@@ -25,12 +25,8 @@ func stacksUnder(scope constructs.IConstruct) []awscdk.Stack {
 
 // resourcesUnder returns the CloudFormation resources in a construct.
 func resourcesUnder(scope constructs.IConstruct) []awscdk.CfnResource {
-	return resourcesAmong(under[constructs.IConstruct](scope))
-}
-
-func resourcesAmong(nodes []constructs.IConstruct) []awscdk.CfnResource {
 	var found []awscdk.CfnResource
-	for _, node := range nodes {
+	for _, node := range under[constructs.IConstruct](scope) {
 		// The assertion alone misses a resource whose Go package is not linked.
 		if _, ok := node.(awscdk.CfnResource); ok || *awscdk.CfnResource_IsCfnResource(node) {
 			found = append(found, asCfn[awscdk.CfnResource](node))
@@ -46,11 +42,6 @@ func appOf(scope constructs.IConstruct) (app awscdk.Stage) {
 
 func remove(node constructs.IConstruct) {
 	node.Node().Scope().Node().TryRemoveChild(node.Node().Id())
-}
-
-func logicalID(r awscdk.CfnResource) string {
-	id, _ := r.Stack().Resolve(r.LogicalId()).(string)
-	return id
 }
 
 func asCfn[T awscdk.CfnResource](node constructs.IConstruct) (resource T) {

@@ -29,7 +29,8 @@ func synth() error {
 		if err != nil {
 			return err
 		}
-		fmt.Printf("  %-26s %5.2f s, and %5.2f s more with %s\n", c.size, m[0].took.Seconds(), (m[1].took - m[0].took).Seconds(), c.with)
+		without, more := m[0].took.Seconds(), (m[1].took - m[0].took).Seconds()
+		fmt.Printf("  %-26s %5.2f s, and %5.2f s (%.0f%%) more with %s\n", c.size, without, more, 100*more/without, c.with)
 	}
 	return nil
 }
