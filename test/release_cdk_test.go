@@ -1,8 +1,11 @@
 package test
 
 import (
+	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/aws/aws-cdk-go/awscdk/v2"
@@ -79,26 +82,35 @@ func TestStacksOfTheReleaseUpdateInPlace(t *testing.T) {
 	}
 }
 
-func TestAStackOfTheReleaseShedsARoleThatAnEarlierStackProvides(t *testing.T) {
-	var earlier awscdk.Stack
-	today := synthesize(t, func(s awscdk.Stack) {
-		cdk.EnsureServiceLinkedRoles(awscdk.App_Of(s), nil)
-		awsecs.NewCfnCluster(s, new("Cluster"), nil)
-		earlier = awscdk.NewStack(awscdk.App_Of(s), new("Earlier"), nil)
-		awsecs.NewCfnCluster(earlier, new("Cluster"), nil)
-		s.AddDependency(earlier, nil)
-	})
-	provides := templateIn(t, *awscdk.App_Of(earlier).Outdir(), "Earlier")
+func TestStacksOfTheReleaseDropARoleThatAnotherProvides(t *testing.T) {
+	app := awscdk.NewApp(nil)
+	cdk.EnsureServiceLinkedRoles(app, nil)
+	base, later := awscdk.NewStack(app, new("Base"), nil), awscdk.NewStack(app, new("Later"), nil)
+	nested := awscdk.NewNestedStack(base, new("Nested"), nil)
+	later.AddDependency(base, nil)
+	for _, stack := range []awscdk.Stack{base, later, nested} {
+		awsecs.NewCfnCluster(stack, new("Cluster"), nil)
+	}
+	assembly := *app.Synth(nil).Directory()
 
-	virtual(t, "update", func(t *testing.T, bed *testbed.Virtual) {
-		bed.Needs = needs{"AWS::ECS::Cluster": {ecsRole}}
-		stack := bed.Stack("app")
-		expect.NoError(t, stack.Deploy(synthesizedByRelease(t, "line"), nil))
-		cluster, roles := stack.Resources["Cluster"].PhysicalID, rolesAndClaims(bed.IAM)
+	logicalIDs := func(source []byte) []string {
+		var template struct{ Resources map[string]json.RawMessage }
+		expect.NoError(t, json.Unmarshal(source, &template))
+		return slices.Sorted(maps.Keys(template.Resources))
+	}
+	expect.Same(t, "the base's resources", logicalIDs(templateIn(t, assembly, "Base")), logicalIDs(synthesizedByRelease(t, "reuse-base"))...)
 
-		expect.NoError(t, bed.Stack("earlier").Deploy(provides, nil))
-		expect.NoError(t, stack.Deploy(today, nil))
-		expect.Same(t, "resources", physicalIDs(stack), "Cluster AWS::ECS::Cluster "+cluster+" <nil>")
-		expect.Same(t, "roles", rolesAndClaims(bed.IAM), roles...)
-	})
+	for name, stack := range map[string]awscdk.Stack{"reuse-later": later, "reuse-nested": nested} {
+		today := templateIn(t, assembly, strings.TrimSuffix(*stack.TemplateFile(), ".template.json"))
+		virtual(t, name, func(t *testing.T, bed *testbed.Virtual) {
+			bed.Needs = needs{"AWS::ECS::Cluster": {ecsRole}}
+			stack := bed.Stack("app")
+			expect.NoError(t, stack.Deploy(synthesizedByRelease(t, name), nil))
+			cluster, roles := stack.Resources["Cluster"].PhysicalID, rolesAndClaims(bed.IAM)
+
+			expect.NoError(t, stack.Deploy(today, nil))
+			expect.Same(t, "resources", physicalIDs(stack), "Cluster AWS::ECS::Cluster "+cluster+" <nil>")
+			expect.Same(t, "roles", rolesAndClaims(bed.IAM), roles...)
+		})
+	}
 }
