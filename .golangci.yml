@@ -35,16 +35,57 @@ linters:
       rules:
         role:
           files: ["**/internal/role/*.go", "!$test"]
-          allow: [$gostd, github.com/agnivade/levenshtein]
+          allow:
+            - $gostd
+            - github.com/hbollon/go-edlib
         template:
           files: ["**/internal/template/*.go", "!$test"]
-          allow: [$gostd, go.yaml.in/yaml, golang.org/x/text]
+          allow:
+            - $gostd
+            - go.yaml.in/yaml
+            - golang.org/x/text
+        terraform:
+          files: ["**/internal/terraform/*.go", "!$test"]
+          allow:
+            - $gostd
+            - golang.org/x/text
+            - github.com/ensureslr/ensure-slr/internal/template
         check:
           files: ["**/internal/check/*.go", "!$test"]
           allow:
             - $gostd
             - github.com/ensureslr/ensure-slr/internal/role
             - github.com/ensureslr/ensure-slr/internal/template
+        plan:
+          files: ["**/internal/plan/*.go", "!$test"]
+          allow:
+            - $gostd
+            - github.com/ensureslr/ensure-slr/internal/check
+            - github.com/ensureslr/ensure-slr/internal/role
+            - github.com/ensureslr/ensure-slr/internal/template
+        edit:
+          files: ["**/internal/edit/*.go", "!$test"]
+          allow:
+            - $gostd
+            - golang.org/x/text
+            - github.com/ensureslr/ensure-slr/internal/template
+        macro:
+          files: ["**/internal/macro/*.go", "!$test"]
+          allow:
+            - $gostd
+            - github.com/ensureslr/ensure-slr/internal/check
+            - github.com/ensureslr/ensure-slr/internal/edit
+            - github.com/ensureslr/ensure-slr/internal/plan
+            - github.com/ensureslr/ensure-slr/internal/template
+        source:
+          files: ["**/internal/source/*.go", "!$test"]
+          allow:
+            - $gostd
+            - github.com/bmatcuk/doublestar
+            - golang.org/x/sync
+            - github.com/ensureslr/ensure-slr/internal/check
+            - github.com/ensureslr/ensure-slr/internal/template
+            - github.com/ensureslr/ensure-slr/internal/terraform
         ensure:
           files: ["**/internal/ensure/*.go", "!$test"]
           allow:
@@ -52,11 +93,13 @@ linters:
             - github.com/aws/aws-sdk-go-v2
             - github.com/aws/smithy-go
             - github.com/cenkalti/backoff
-            - golang.org/x/sync
             - github.com/ensureslr/ensure-slr/internal/role
         respond:
           files: ["**/internal/respond/*.go", "!$test"]
-          allow: [$gostd, github.com/aws/aws-lambda-go, github.com/cenkalti/backoff]
+          allow:
+            - $gostd
+            - github.com/aws/aws-lambda-go
+            - github.com/cenkalti/backoff
         resource:
           files: ["**/internal/resource/*.go", "!$test"]
           allow:
@@ -65,8 +108,44 @@ linters:
             - github.com/ensureslr/ensure-slr/internal/ensure
             - github.com/ensureslr/ensure-slr/internal/respond
             - github.com/ensureslr/ensure-slr/internal/role
+        function:
+          files: ["**/internal/function/*.go", "!$test"]
+          allow:
+            - $gostd
+            - github.com/aws/aws-lambda-go
+            - github.com/ensureslr/ensure-slr/internal/ensure
+            - github.com/ensureslr/ensure-slr/internal/macro
+            - github.com/ensureslr/ensure-slr/internal/resource
+            - github.com/ensureslr/ensure-slr/internal/respond
+            - github.com/ensureslr/ensure-slr/internal/role
+        provider:
+          files: ["**/internal/provider/*.go", "!$test"]
+          allow:
+            - $gostd
+            - github.com/ensureslr/ensure-slr/internal/role
+        install:
+          files: ["**/internal/install/*.go", "!$test"]
+          allow:
+            - $gostd
+            - github.com/aws/aws-sdk-go-v2
+            - github.com/aws/smithy-go
+            - go.yaml.in/yaml
+            - github.com/ensureslr/ensure-slr/internal/provider
+            - github.com/ensureslr/ensure-slr/internal/role
+        cdk:
+          files: ["**/cdk/*.go", "!$test", "!**/examples/**", "!**/lambda_deps.go"]
+          allow:
+            - $gostd
+            - github.com/aws/aws-cdk-go
+            - github.com/aws/constructs-go
+            - github.com/aws/jsii-runtime-go
+            - github.com/ensureslr/ensure-slr/internal/check
+            - github.com/ensureslr/ensure-slr/internal/plan
+            - github.com/ensureslr/ensure-slr/internal/provider
+            - github.com/ensureslr/ensure-slr/internal/role
+            - github.com/ensureslr/ensure-slr/internal/template
         programs:
-          files: ["**/lambda/*.go", "**/cmd/slr/*.go"]
+          files: ["**/lambda/*.go", "**/cmd/slr/*.go", "**/internal/cli/*.go"]
           deny:
             - {pkg: github.com/aws/aws-cdk-go, desc: only the cdk package links CDK}
             - {pkg: github.com/aws/jsii-runtime-go, desc: only the cdk package links jsii}

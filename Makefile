@@ -18,7 +18,7 @@ test:
 
 # These tests need neither Node nor the network.
 test-short:
-	go test -short -trimpath ./cmd/... ./internal/... ./lambda/... ./test/deploy
+	go test -short -trimpath ./cmd/... ./internal/... ./lambda/... ./test/deploy ./test/docs
 
 # This creates and deletes a few roles in a real AWS account. See docs/resources.md.
 test-aws:

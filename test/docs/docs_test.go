@@ -1,4 +1,5 @@
-package test
+// Package docs holds the tests that keep the manual true.
+package docs
 
 import (
 	"cmp"
@@ -13,75 +14,94 @@ import (
 	"testing"
 
 	"github.com/ensureslr/ensure-slr/internal/check"
+	"github.com/ensureslr/ensure-slr/internal/cli"
 	"github.com/ensureslr/ensure-slr/internal/role"
 	"github.com/ensureslr/ensure-slr/internal/testbed"
 	"github.com/ensureslr/ensure-slr/internal/testbed/expect"
 )
 
-// codeBlocks returns a page's fenced blocks in one language.
-func codeBlocks(t *testing.T, page, language string) []string {
-	t.Helper()
-	var blocks []string
-	for _, m := range regexp.MustCompile("(?ms)^```"+language+"\n(.*?)^```").FindAllSubmatch(file(t, page), -1) {
-		blocks = append(blocks, string(m[1]))
-	}
-	return blocks
+func TestMain(m *testing.M) {
+	testbed.Isolate()
+	m.Run()
 }
 
 func pages(t *testing.T) []string {
 	t.Helper()
 	docs, err := fs.Glob(os.DirFS(testbed.Root()), "docs/*.md")
 	expect.NoError(t, err)
-	return append(docs, "README.md")
+	return append(docs, "README.md", "CONTRIBUTING.md")
 }
 
-func TestDocsQuoteCompiledExamples(t *testing.T) {
-	compiled := strings.Join(squeeze(string(file(t, "cdk/example_test.go"))), "\n")
+// slr runs a command in a folder that holds a template under one name.
+func slr(t *testing.T, status int, name, source string, args ...string) string {
+	t.Helper()
+	t.Chdir(t.TempDir())
+	expect.NoError(t, os.WriteFile(name, []byte(source), 0o644))
+	var out strings.Builder
+	expect.Equal(t, fmt.Sprint("the status of ", args), cli.Run(args, cli.Streams{Out: &out, Err: &out}), status)
+	return out.String()
+}
+
+func TestGoCodeIsCompiled(t *testing.T) {
+	words := func(code string) string { return strings.Join(strings.Fields(code), " ") }
+	compiled := words(string(testbed.File(t, "cdk/example_test.go")))
 	for _, page := range pages(t) {
-		for _, block := range codeBlocks(t, page, "go") {
-			if !strings.Contains(compiled, strings.Join(squeeze(block), "\n")) {
+		for _, block := range testbed.CodeBlocks(t, page, "go") {
+			if !strings.Contains(compiled, words(block)) {
 				t.Errorf("%s shows code that is not in cdk/example_test.go:\n%s", page, block)
 			}
 		}
 	}
 }
 
-func TestDocsTemplatesDeploy(t *testing.T) {
-	for _, page := range []string{"README.md", "docs/cloudformation.md"} {
-		for _, block := range codeBlocks(t, page, "yaml") {
-			checkInput(t, 0, block)
-			virtual(t, page, func(t *testing.T, bed *testbed.Virtual) {
-				bed.Needs = needs{"AWS::ECS::Cluster": {ecsRole}}
-				withProvider(t, bed.Bed, "template.yaml", nil)
-				expect.Equal(t, "makes a role", len(deployTwice(t, bed.Bed, []byte(block))) > 0, true)
+func TestTemplatesCheckCleanAndDeploy(t *testing.T) {
+	for _, page := range []string{"README.md", "docs/cloudformation.md", "docs/resources.md"} {
+		for _, block := range testbed.CodeBlocks(t, page, "yaml") {
+			slr(t, 0, "app.yaml", block, "check", "app.yaml")
+			testbed.OnVirtualTime(t, page, func(t *testing.T, bed *testbed.Virtual) {
+				bed.Needs = map[string][]string{"AWS::ECS::Cluster": {"AWSServiceRoleForECS"}}
+				bed.WithProvider(t, "template.yaml", nil)
+				expect.Equal(t, "makes a role", len(bed.DeployTwice(t, []byte(block))) > 0, true)
 			})
 		}
 	}
 }
 
-func TestDocsShowRealOutput(t *testing.T) {
-	templates := codeBlocks(t, "docs/cli.md", "yaml")
-	cmd := command(t, nowhere, "", "check", "app.yaml")
-	cmd.Dir = filepath.Dir(write(t, t.TempDir(), "app.yaml", templates[0]))
-	expect.Same(t, "the report", codeBlocks(t, "docs/cli.md", "text"), exits(t, 1, cmd).out)
-	checkInput(t, 0, templates[1])
+func TestTheCheckPage(t *testing.T) {
+	const page = "docs/check.md"
+	templates := testbed.CodeBlocks(t, page, "yaml")
+	expect.Same(t, "the report", testbed.CodeBlocks(t, page, "text"), slr(t, 1, "app.yaml", templates[0], "check", "app.yaml"))
+	slr(t, 0, "app.yaml", templates[1], "check", "app.yaml")
 	for _, rule := range check.RuleNames() {
-		expect.Contains(t, string(file(t, "docs/cli.md")), "| `"+rule+"` |")
+		expect.Contains(t, string(testbed.File(t, page)), "| `"+rule+"` |")
 	}
-
-	policy := func(text string) string { return fmt.Sprint(decode[role.Policy](t, text)) }
-	expect.Equal(t, "the policy", policy(codeBlocks(t, "docs/permissions.md", "json")[0]), policy(offline(t, 0, "policy", "ecs").out))
-	expect.Equal(t, "the bucket policy is JSON", json.Valid([]byte(codeBlocks(t, "docs/stacksets.md", "json")[0])), true)
 }
 
-func TestDocsLinksLeadSomewhere(t *testing.T) {
+func TestTheOutputOfFix(t *testing.T) {
+	const page = "docs/cloudformation.md"
+	_, bare, _ := strings.Cut(testbed.CodeBlocks(t, page, "yaml")[0], "\n")
+	expect.Contains(t, slr(t, 0, "template.yaml", bare, "fix", "--diff", "template.yaml"), testbed.CodeBlocks(t, page, "diff")[0])
+	expect.Same(t, "the report", testbed.CodeBlocks(t, page, "text"), slr(t, 0, "template.yaml", bare, "fix", "template.yaml"))
+}
+
+func TestPolicies(t *testing.T) {
+	policy := func(text string) string {
+		var p role.Policy
+		expect.NoError(t, json.Unmarshal([]byte(text), &p))
+		return fmt.Sprint(p)
+	}
+	expect.Equal(t, "the policy", policy(testbed.CodeBlocks(t, "docs/permissions.md", "json")[0]), policy(slr(t, 0, "none", "", "policy", "ecs")))
+	expect.Equal(t, "the bucket policy is JSON", json.Valid([]byte(testbed.CodeBlocks(t, "docs/stacksets.md", "json")[0])), true)
+}
+
+func TestLinksLeadSomewhere(t *testing.T) {
 	link, heading := regexp.MustCompile(`\]\(([^)#]*)#?([^)]*)\)`), regexp.MustCompile(`(?m)^#+ (.*)`)
 	for _, page := range pages(t) {
-		for _, m := range link.FindAllStringSubmatch(string(file(t, page)), -1) {
+		for _, m := range link.FindAllStringSubmatch(string(testbed.File(t, page)), -1) {
 			target := filepath.Join(filepath.Dir(page), cmp.Or(m[1], filepath.Base(page)))
 			_, err := os.Stat(filepath.Join(testbed.Root(), target))
 			expect.NoError(t, err)
-			if m[2] != "" && !slices.ContainsFunc(heading.FindAllSubmatch(file(t, target), -1), func(h [][]byte) bool {
+			if m[2] != "" && !slices.ContainsFunc(heading.FindAllSubmatch(testbed.File(t, target), -1), func(h [][]byte) bool {
 				return strings.NewReplacer(" ", "-", ":", "").Replace(strings.ToLower(string(h[1]))) == m[2]
 			}) {
 				t.Errorf("%s links to %s#%s, which is no heading", page, target, m[2])
