@@ -33,8 +33,10 @@ type Want struct {
 // after IAM has said that the role exists, the result still has its name.
 func (c *Client) Ensure(ctx context.Context, want Want) (Role, error) {
 	var made string // the ID of a role that an earlier round created
+	// Once a claim may have been written, a check of the right to claim would overwrite it.
+	checkClaim := want.Claim != nil
 	for {
-		r, err := c.findOrCreate(ctx, want)
+		r, err := c.findOrCreate(ctx, want, checkClaim)
 		if r.Created = r.Created || err == nil && r.ID == made; r.Created {
 			made = r.ID
 		}
@@ -43,6 +45,7 @@ func (c *Client) Ensure(ctx context.Context, want Want) (Role, error) {
 		}
 		if err == nil && want.Claim != nil {
 			r, err = c.join(ctx, r, *want.Claim)
+			checkClaim = false
 		}
 
 		if err == nil {
@@ -77,12 +80,12 @@ func find(ctx context.Context, spec role.Spec, read func(context.Context, string
 }
 
 // findOrCreate reads first, so that an existing role needs no permission to create.
-func (c *Client) findOrCreate(ctx context.Context, want Want) (Role, error) {
+func (c *Client) findOrCreate(ctx context.Context, want Want, checkClaim bool) (Role, error) {
 	r, err := c.Find(ctx, want.Spec)
 	if !errors.Is(err, ErrNotFound) {
 		return r, err
 	}
-	if want.Claim != nil {
+	if checkClaim {
 		if err := c.checkMayClaim(ctx, want, !errors.Is(err, errMisnamed)); err != nil {
 			return Role{}, err
 		}

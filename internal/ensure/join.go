@@ -55,7 +55,13 @@ func (c *Client) claimAs(ctx context.Context, r Role, claim Claim, s state) (Rol
 	if err := c.tag(ctx, r.Name, claim.key(), claim.value(s)); err != nil {
 		return r, err
 	}
-	return c.await(ctx, r, "its claim tag to appear", func(r Role) bool { return r.tagged(claim.key()) })
+	// A later request that still read "pending" would write that over "held". But a
+	// duplicate may have done just that, so this part of the wait has an end.
+	written := time.Now()
+	return c.await(ctx, r, "its claim tag to appear", func(r Role) bool {
+		stale := s == held && slices.Contains(r.claims(pending), claim.key()) && time.Since(written) < usualLag
+		return r.tagged(claim.key()) && !stale
+	})
 }
 
 // checkMayClaim fails if the role that is about to be created could not be

@@ -120,3 +120,27 @@ func TestDuplicateCreatesAtOnce(t *testing.T) {
 		expect.Equal(t, "claims", len(tags(bed)), 1)
 	})
 }
+
+func TestAStaleReadDoesNotWeakenTheCreatorsClaim(t *testing.T) {
+	testbed.OnVirtualTime(t, "many times", func(t *testing.T, bed *testbed.Virtual) {
+		bed.IAM.Jitter, bed.IAM.WriteLimit = 3*time.Second, 1
+		for range 200 {
+			holdsUntilDeleted(t, bed, bed.Send(admin, create(claiming)))
+			time.Sleep(time.Hour)
+		}
+	})
+}
+
+func TestAnUpdateJustAfterJoiningKeepsTheClaim(t *testing.T) {
+	testbed.OnVirtualTime(t, "while the creator leaves", func(t *testing.T, bed *testbed.Virtual) {
+		bed.IAM.Lag = 3 * time.Second
+		succeeded(t, bed.Send(admin, create(claiming)))
+		time.Sleep(time.Hour)
+		succeeded(t, bed.Send(admin, in("second", create(claiming))))
+
+		creator := later(bed, 500*time.Millisecond, remove(webRole, claiming))
+		updated := later(bed, time.Second, in("second", update(webRole, claiming, claiming)))
+		succeeded(t, <-creator)
+		holdsUntilDeleted(t, bed, <-updated)
+	})
+}
