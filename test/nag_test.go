@@ -19,5 +19,5 @@ exclude github.com/aws/constructs-go/constructs/v10 v10.5.1
 `)
 	app := buildApp(t, filepath.Join(testbed.Root(), "test/testdata/nag"), []string{"GOFLAGS=-mod=mod -modfile=" + modfile})
 	expect.Same(t, "findings", strings.Split(run(t, dir, nil, app), "\n"),
-		"default: 0 errors, 0 warnings, 2 suppressed", "in a VPC: 0 errors, 0 warnings, 3 suppressed")
+		"default: 2 suppressed", "in a VPC: 3 suppressed")
 }

@@ -31,10 +31,12 @@ func report(name string, provider func(awscdk.Stack) *cdk.ProviderProps) {
 	awscdk.Aspects_Of(app).Add(cdknag.NewAwsSolutionsChecks(&cdknag.NagPackProps{LogIgnores: new(true)}), nil)
 	cdk.EnsureServiceLinkedRoles(app, &cdk.EnsureServiceLinkedRolesProps{Provider: provider})
 	stack := awscdk.NewStack(app, new("App"), nil)
-	awsecs.NewCluster(stack, new("Cluster"), &awsecs.ClusterProps{ContainerInsightsV2: awsecs.ContainerInsights_ENABLED})
+	awsecs.NewCfnCapacityProvider(stack, new("Capacity"), nil)
 
 	annotations, anywhere := assertions.Annotations_FromStack(stack), new("*")
 	nag := assertions.Match_StringLikeRegexp(new("AwsSolutions|CdkNag"))
-	fmt.Printf("%s: %d errors, %d warnings, %d suppressed\n", name,
-		len(*annotations.FindError(anywhere, nag)), len(*annotations.FindWarning(anywhere, nag)), len(*annotations.FindInfo(anywhere, nag)))
+	for _, finding := range append(*annotations.FindError(anywhere, nag), *annotations.FindWarning(anywhere, nag)...) {
+		fmt.Println(*finding.Id, finding.Entry.Data)
+	}
+	fmt.Printf("%s: %d suppressed\n", name, len(*annotations.FindInfo(anywhere, nag)))
 }
