@@ -80,14 +80,15 @@ var needCases = map[string]string{
 	"Batch::ComputeEnvironment {ServiceRole: a, ComputeResources: {Type: SPOT, AllocationStrategy: BEST_FIT_PROGRESSIVE}}": "spot!",
 	"OpenSearchService::Domain {DomainEndpointOptions: {CustomEndpointCertificateArn: a}}":                                 "es! opensearchservice!",
 	"ECS::Service {Cluster: !Ref Open}":                                                                                    "ecs~",
-	"EKS::Nodegroup":                                                                                                       "autoscaling eks-nodegroup!",
-	"RDS::DBCluster":                                                                                                       "rds!",
-	"RDS::DBInstance {Engine: !Ref Open}":                                                                                  "rds!",
-	"RDS::DBInstance {Engine: custom-oracle-ee}":                                                                           "custom.rds! rds!",
-	"LicenseManager::License":                                                                                              "license-manager!",
-	"Connect::Instance":                                                                                                    "",
-	"DynamoDB::GlobalTable {Replicas: [{Region: a}]}":                                                                      "",
-	"DynamoDB::GlobalTable {Replicas: [{Region: a}, {Region: b}]}":                                                         "replication.dynamodb",
+	"EC2::LaunchTemplate {LaunchTemplateData: {InstanceMarketOptions: {MarketType: spot}}}":                                "spot~",
+	"EKS::Nodegroup":                                               "autoscaling eks-nodegroup!",
+	"RDS::DBCluster":                                               "rds!",
+	"RDS::DBInstance {Engine: !Ref Open}":                          "rds!",
+	"RDS::DBInstance {Engine: custom-oracle-ee}":                   "custom.rds! rds!",
+	"LicenseManager::License":                                      "license-manager!",
+	"Connect::Instance":                                            "",
+	"DynamoDB::GlobalTable {Replicas: [{Region: a}]}":              "",
+	"DynamoDB::GlobalTable {Replicas: [{Region: a}, {Region: b}]}": "replication.dynamodb",
 
 	"EC2::SpotFleet":                "spot! spotfleet!",
 	"EC2::EC2Fleet":                 "ec2fleet!",
@@ -149,7 +150,7 @@ func TestNeeds(t *testing.T) {
 				continue
 			}
 			name := strings.TrimSuffix(strings.TrimSuffix(need.Service, ".amazonaws.com")+"_"+need.Suffix, "_")
-			got = append(got, name+map[Level]string{Required: "!", Likely: "~"}[need.Level])
+			got = append(got, name+map[Level]string{Required: "!", Likely: "~"}[need.Uses[0].Level])
 		}
 		for range report.Notes {
 			got = append(got, "?")

@@ -35,7 +35,7 @@ func TestPlans(t *testing.T) {
 			"bad-property: aws_ecs_service.with_role",
 		},
 		"unknowns": {
-			"autoscaling required", "batch required", "es required", "opensearchservice required",
+			"autoscaling required", "batch required", "es required", "opensearchservice required", "spot likely",
 			"undeclared-role: module.null.aws_autoscaling_group.this", "undeclared-role: module.unset.aws_autoscaling_group.this",
 			"undeclared-role: aws_batch_compute_environment.maybe_spot",
 			"undeclared-role: aws_opensearch_domain.in_vpc", "undeclared-role: aws_opensearch_domain.in_vpc",

@@ -7,7 +7,7 @@ type twin struct {
 	fields       []field
 }
 
-// field maps an argument or a block to a property.
+// field maps an argument or a block to a property, which may be inside another: "Outer.Inner".
 type field struct {
 	argument, property string
 	fields             []field // of a block

@@ -40,6 +40,7 @@ var twins = map[string]twin{
 	"aws_docdb_subnet_group":          as("AWS::DocDB::DBSubnetGroup"),
 	"aws_ecs_express_gateway_service": as("AWS::ECS::ExpressGatewayService"),
 	"aws_fis_experiment_template":     as("AWS::FIS::ExperimentTemplate", roleARN),
+	"aws_launch_template":             as("AWS::EC2::LaunchTemplate", marketOptions),
 	"aws_licensemanager_grant":        as("AWS::LicenseManager::Grant"),
 	"aws_neptune_cluster":             as("AWS::Neptune::DBCluster"),
 	"aws_neptune_cluster_instance":    as("AWS::Neptune::DBInstance"),
@@ -123,6 +124,7 @@ var (
 	roleARN   = link("role_arn", "RoleArn")
 	configMap = as("Kubernetes::Core::ConfigMap", arg("data", "Data"))
 
+	marketOptions    = arg("instance_market_options", "LaunchTemplateData.InstanceMarketOptions", arg("market_type", "MarketType"))
 	computeResources = arg("compute_resources", "ComputeResources", arg("type", "Type"), arg("allocation_strategy", "AllocationStrategy"))
 
 	role = []field{

@@ -45,15 +45,18 @@ func triggers(t *testing.T, level string) (rows []trigger) {
 // unmapped returns the property paths of the condition that the twin lacks.
 func (row trigger) unmapped(w twin) (paths []string) {
 	for i, word := range row.condition {
-		if word != "not" && (i == 0 || row.condition[i-1] == "and" || row.condition[i-1] == "not") && !has(w.fields, strings.Split(word, ".")) {
+		if word != "not" && (i == 0 || row.condition[i-1] == "and" || row.condition[i-1] == "not") && !has(w.fields, word) {
 			paths = append(paths, word)
 		}
 	}
 	return paths
 }
 
-func has(fields []field, path []string) bool {
-	return len(path) == 0 || slices.ContainsFunc(fields, func(f field) bool { return f.property == path[0] && has(f.fields, path[1:]) })
+func has(fields []field, path string) bool {
+	return slices.ContainsFunc(fields, func(f field) bool {
+		rest, inside := strings.CutPrefix(path, f.property+".")
+		return path == f.property || inside && has(f.fields, rest)
+	})
 }
 
 func TestEveryTriggerThatCountsHasATwin(t *testing.T) {

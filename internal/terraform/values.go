@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/ensureslr/ensure-slr/internal/template"
 )
@@ -29,7 +30,11 @@ func (in *instance) properties(fields []field, b body) *template.Node {
 	var properties []template.Field
 	for _, f := range fields {
 		if value := in.property(f, b); value != nil {
-			properties = append(properties, template.Field{Key: f.property, Value: value})
+			key, inner, nested := strings.Cut(f.property, ".")
+			if nested {
+				value = template.MappingOf(template.Field{Key: inner, Value: value})
+			}
+			properties = append(properties, template.Field{Key: key, Value: value})
 		}
 	}
 	return template.MappingOf(properties...)

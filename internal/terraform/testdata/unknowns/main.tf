@@ -82,3 +82,10 @@ resource "aws_iam_role" "unnamed" {
   name               = "${terraform_data.later.id}-${count.index}"
   assume_role_policy = jsonencode({ Statement = [] })
 }
+
+resource "aws_launch_template" "spot" {
+  image_id = local.later
+  instance_market_options {
+    market_type = "spot"
+  }
+}
