@@ -154,6 +154,7 @@ linters:
           files: ["**/internal/testbed/fake*/*.go"]
           allow: # The fakes share no logic with the product.
             - $gostd
+            - github.com/cenkalti/backoff
             - go.yaml.in/yaml
             - github.com/ensureslr/ensure-slr/internal/testbed
 

@@ -82,7 +82,7 @@ var changingApps = map[string]func(awscdk.App, awscdk.Stack){
 		awssqs.NewQueue(s, new("Queue"), nil)
 		onEach(app, "Queue", 500, func(node constructs.IConstruct) { node.(awssqs.Queue).GrantConsumeMessages(user) })
 	},
-	"a tag on what was visited already": func(app awscdk.App, s awscdk.Stack) {
+	"a tag on what was visited already": func(_ awscdk.App, s awscdk.Stack) {
 		queue := awssqs.NewQueue(s, new("Queue"), nil)
 		onEach(constructs.NewConstruct(s, new("Last")), "Last", 500, func(constructs.IConstruct) {
 			awscdk.Tags_Of(queue).Add(new("team"), new("a"), nil)

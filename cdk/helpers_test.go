@@ -124,7 +124,7 @@ func synthError(scope constructs.Construct) (reason string) {
 func warnings(stack awscdk.Stack) string {
 	var all []string
 	for _, w := range *assertions.Annotations_FromStack(stack).FindWarning(new("*"), assertions.Match_StringLikeRegexp(new("ensure-slr:"))) {
-		all = append(all, fmt.Sprint(*w.Id, ": ", w.Entry.Data)) //nolint:staticcheck // FindWarning returns nothing newer.
+		all = append(all, fmt.Sprint(*w.Id, ": ", w.Entry.Data))
 	}
 	return strings.Join(all, "\n")
 }

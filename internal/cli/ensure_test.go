@@ -63,7 +63,7 @@ func TestEnsureAll(t *testing.T) {
 	slr(t, 1, "ensure", "--all", "spot")
 	account = fakeiam.New()
 	account.Deny = func(fakeiam.Call) string { return "with an explicit deny in a service control policy" }
-	signIn(t, account, fakeiam.Admin)
+	signIn(t, account)
 	expect.Contains(t, strings.Join(squeeze(slr(t, 1, "ensure", "--all").out), "\n"), "failed "+ecs, "service control policy")
 }
 
@@ -79,7 +79,7 @@ func pressCtrlC(t *testing.T) {
 }
 
 func TestEnsureStopsOnInterrupt(t *testing.T) {
-	signIn(t, fakeiam.New(), fakeiam.Admin)
+	signIn(t, fakeiam.New())
 	progress, stderr := io.Pipe()
 	status := make(chan int, 1)
 	go func() {
@@ -116,7 +116,7 @@ func TestEnsureTellsTheTruthAfterAnInterrupt(t *testing.T) {
 		}
 		return wire.None
 	}
-	signIn(t, account, fakeiam.Admin)
+	signIn(t, account)
 	got := squeeze(slr(t, 1, "ensure", "ecs", "spot", services[0]).out)
 	expect.Contains(t, got[0], "created "+ecs, "interrupted")
 	expect.Equal(t, "the old role", got[1], "existed "+spot+" "+spotRole)

@@ -53,16 +53,16 @@ func newAccount(t *testing.T) *testbed.Bed {
 	t.Helper()
 	account := fakeiam.New()
 	account.TimeLapse = 62 * time.Second
-	return signIn(t, account, fakeiam.Admin)
+	return signIn(t, account)
 }
 
 // signIn serves an account until the test ends, and points slr at it.
-func signIn(t *testing.T, account *fakeiam.Account, accessKey string) *testbed.Bed {
+func signIn(t *testing.T, account *fakeiam.Account) *testbed.Bed {
 	t.Helper()
 	bed := testbed.OnLoopback(account, "us-east-1")
 	t.Cleanup(bed.Close)
 	t.Setenv("AWS_ENDPOINT_URL", bed.URL)
-	t.Setenv("AWS_ACCESS_KEY_ID", accessKey)
+	t.Setenv("AWS_ACCESS_KEY_ID", fakeiam.Admin)
 	return bed
 }
 

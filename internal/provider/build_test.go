@@ -20,12 +20,12 @@ const emptyMain = "package main\n\nfunc main() {}\n"
 
 // vendoringApp returns a module that vendors a function which compiles quickly.
 // Its go.mod is too old to use the vendor folder without -mod=vendor.
-func vendoringApp(t *testing.T, source string) string {
+func vendoringApp(t *testing.T) string {
 	t.Helper()
 	dir := filepath.Join(t.TempDir(), "my app")
 	write(t, dir, "go.mod", "module example.com/app\n\ngo 1.13\n\nrequire "+Module+" v0.0.1\n")
 	write(t, dir, "vendor/modules.txt", "# "+Module+" v0.0.1\n"+Module+"/lambda\n")
-	write(t, dir, "vendor/"+Module+"/lambda/main.go", source)
+	write(t, dir, "vendor/"+Module+"/lambda/main.go", emptyMain)
 	t.Setenv("GOPROXY", "off")
 	t.Setenv("GOFLAGS", "-mod=vendor")
 	return dir
@@ -52,7 +52,7 @@ func TestLambdaCanRunTheZip(t *testing.T) {
 	defer syscall.Umask(syscall.Umask(0o077))
 	for arch, machine := range map[string]elf.Machine{ARM64: elf.EM_AARCH64, AMD64: elf.EM_X86_64} {
 		work := t.TempDir()
-		packed := build(t, vendoringApp(t, emptyMain), arch, work)
+		packed := build(t, vendoringApp(t), arch, work)
 		archive, err := zip.NewReader(bytes.NewReader(packed), int64(len(packed)))
 		expect.NoError(t, err)
 		expect.Equal(t, "the mode in the zip", archive.File[0].Mode(), 0o755)
@@ -70,13 +70,13 @@ func TestLambdaCanRunTheZip(t *testing.T) {
 
 func TestTheUsersFlagsDoNotChangeTheZip(t *testing.T) {
 	const flags = `-race -cover "-gcflags=all=-N -l" -mod=vendor -buildmode=pie`
-	want := build(t, vendoringApp(t, emptyMain), ARM64, t.TempDir())
+	want := build(t, vendoringApp(t), ARM64, t.TempDir())
 	for name, env := range map[string]map[string]string{
 		"in the environment": {"GOFLAGS": flags, "GOARM64": "v9.0", "GOOS": "windows", "CGO_ENABLED": "1"},
 		"saved by go env -w": {"GOFLAGS": "", "GOENV": write(t, t.TempDir(), "env", "GOFLAGS="+flags+"\n")},
 	} {
 		t.Run(name, func(t *testing.T) {
-			dir := vendoringApp(t, emptyMain)
+			dir := vendoringApp(t)
 			for name, value := range env {
 				t.Setenv(name, value)
 			}
@@ -91,7 +91,7 @@ func TestSourceFlags(t *testing.T) {
 }
 
 func TestALaterBuildInTheSameFolder(t *testing.T) {
-	dir, work := vendoringApp(t, emptyMain), t.TempDir()
+	dir, work := vendoringApp(t), t.TempDir()
 	first := build(t, dir, ARM64, work)
 
 	write(t, work, "function.zip", string(first[:len(first)/2]))

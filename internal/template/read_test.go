@@ -137,7 +137,7 @@ func TestSourcesOfTemplateEngines(t *testing.T) {
 			_, err := Read(strings.NewReader(tc.source))
 			got := "read"
 			if _, line, ok := strings.Cut(fmt.Sprint(err), "see line "); ok && errors.Is(err, ErrTemplated) {
-				got = "templated at " + line[:strings.Index(line, ")")]
+				got = "templated at " + strings.Split(line, ")")[0]
 			} else if errors.Is(err, ErrNotTemplate) {
 				got = "not a template"
 			} else if e, ok := errors.AsType[*Error](err); ok {

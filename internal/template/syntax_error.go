@@ -51,11 +51,12 @@ func locate(read []byte, err error) error {
 	complaint := err.Error()[len(prefix[0]):]
 	line, _ := strconv.Atoi(prefix[1]) // Some errors have none.
 
+	var where string
 	passes, fails := 0, len(ends)-1
 	for step, reparsed := 1, 0; fails-passes > 1; step = min(4*step, fails) {
 		line = min(line, fails-1)
 		if reparsed += ends[line]; reparsed > maxReparsed {
-			complaint += " (here or on an earlier line)"
+			where = " (here or on an earlier line)"
 			break
 		}
 		switch _, partial := decodeYAML(bytes.NewReader(read[:ends[line]])); {
@@ -68,7 +69,7 @@ func locate(read []byte, err error) error {
 		}
 		line = max(fails-step, (passes+fails)/2)
 	}
-	return syntaxError(read, fails, complaint)
+	return syntaxError(read, fails, complaint+where)
 }
 
 // lineReader hands out text a line at a time, so that its offset shows how far

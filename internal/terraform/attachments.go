@@ -1,6 +1,7 @@
 package terraform
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/ensureslr/ensure-slr/internal/template"
@@ -24,7 +25,7 @@ func attach(t *template.Template) *template.Template {
 				continue
 			}
 			name := r.Properties.Get(kind + "Name").String()
-			if policies := append(attached[r.ID], attached[name]...); len(policies) > 0 {
+			if policies := slices.Concat(attached[r.ID], attached[name]); len(policies) > 0 {
 				edits = append(edits, template.Edit{Path: []string{"Resources", r.ID, "Properties", propAttached}, Items: policies})
 			}
 			delete(attached, name) // A second identity of this name is a finding already.
