@@ -17,11 +17,11 @@ var undeclaredRole = Rule{
 			if need.unsure != nil {
 				continue // It has a note.
 			}
+			state := "is not declared"
+			if declarers := s.declarers(need.Spec); len(declarers) > 0 {
+				state = fmt.Sprintf("is declared by %s, but not in a way that this can always wait for", declarers[0].resource.Label())
+			}
 			for _, use := range s.failing(need, false) {
-				state := "is not declared"
-				if declarers := s.declarers(need.Spec); len(declarers) > 0 {
-					state = fmt.Sprintf("is declared by %s, but not in a way that this can always wait for", declarers[0].resource.Label())
-				}
 				f := s.finding(use.Resource, 0, use.advice(), "This needs the role of %s, which %s. %s", need.Spec, state, use.failure(need.Spec))
 				f.Role = need.Spec
 				found = append(found, f)
