@@ -42,20 +42,16 @@ func renderDraft(stack awscdk.Stack) *template.Template {
 		return render(stack)
 	}
 	// To render a product publishes it, and records it in the product's history. So
-	// its resources are read one by one, which misses their overrides.
+	// its resources are read one by one, which misses their overrides and DependsOn.
 	resources := map[string]any{}
 	for _, r := range resourcesUnder(stack) {
 		if !same(r.Stack(), stack) {
 			continue
 		}
 		properties, _ := stack.Resolve(r.CfnProperties()).(map[string]any)
-		var dependsOn []string
-		for _, dependency := range *r.ObtainResourceDependencies() {
-			dependsOn = append(dependsOn, logicalID(dependency))
-		}
 		entry := map[string]any{
 			"Type": r.CfnResourceType(), "Properties": r.RenderProperties(&properties),
-			"Metadata": stack.Resolve(r.CfnOptions().Metadata()), "DependsOn": dependsOn,
+			"Metadata": stack.Resolve(r.CfnOptions().Metadata()),
 		}
 		if condition := r.CfnOptions().Condition(); condition != nil {
 			entry["Condition"] = stack.Resolve(condition.LogicalId())
