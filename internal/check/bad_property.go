@@ -64,6 +64,8 @@ func (s *subject) knownProperties(r *template.Resource) []*template.Node {
 	if slices.ContainsFunc(r.Properties.Entries(), func(f template.Field) bool { return strings.HasPrefix(f.Key, "Fn::") }) {
 		return nil
 	}
+	const perTemplate = 10_000 // Each is a whole validation, which is slow.
+	limit := min(maxAlternatives, perTemplate/len(s.template.Resources))
 	var certain, alternatives []template.Field
 	for _, f := range r.Properties.Entries() {
 		choices := s.template.ResolveGiven(r.When, f.Value)
@@ -75,7 +77,7 @@ func (s *subject) knownProperties(r *template.Resource) []*template.Node {
 			case len(choices) == 1:
 				certain = append(certain, f)
 			// The resource's condition may rule a parameter's value out.
-			case r.Condition == "" && len(alternatives) < maxAlternatives:
+			case r.Condition == "" && len(alternatives) < limit:
 				alternatives = append(alternatives, f)
 			}
 		}

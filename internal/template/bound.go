@@ -8,7 +8,7 @@ const (
 
 	// A step is about the work of making one choice.
 	stepsPerValue    = 50_000
-	stepsPerTemplate = 1_000_000 // and stepsPerNode for each of its nodes
+	stepsPerTemplate = 500_000 // and stepsPerNode for each of its nodes
 	stepsPerNode     = 16
 	bytesPerStep     = 16  // of text that the caller will read
 	copiedPerStep    = 512 // of text that is only copied
