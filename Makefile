@@ -36,6 +36,7 @@ test-newest-cdk:
 lint:
 	golangci-lint run
 	actionlint
+	sed -n '/^name: /,/sarif_file/p' docs/ci.md | actionlint -
 	$(PYTHON) .ci/lint_templates.py
 	$(PYTHON) .ci/lint_triggers.py
 
