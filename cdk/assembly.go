@@ -13,7 +13,7 @@ import (
 type assembly struct {
 	calls    calls
 	added    map[addition]bool
-	verified bool
+	reviewed map[string]bool // the stacks that had the line when they were verified
 }
 
 // addition is a role that the line has declared in a stack.
@@ -27,7 +27,7 @@ func assemblyOf(stage awscdk.Stage, calls calls) *assembly {
 	if a, ok := workOn(stage).(*assembly); ok {
 		return a
 	}
-	a := &assembly{calls: calls, added: map[addition]bool{}}
+	a := &assembly{calls: calls, added: map[addition]bool{}, reviewed: map[string]bool{}}
 	afterAspects(stage, a)
 	atSynth(stage, func() []string { return a.verify(stage) })
 	return a

@@ -27,7 +27,8 @@ func findings(scope constructs.Construct) []string {
 	// Stacks outside the scope are read too, for the roles that they provide.
 	d := readDeployment(stacksUnder(scope.Node().Root()), callsOf(scope), render)
 	for _, v := range d.views {
-		v.Options = check.Options{Provided: v.Provided} // What else the line is told to ensure is no finding.
+		// What else the line is told to ensure is no finding, and the advice is for every stack.
+		v.Options, v.ReadOnly = check.Options{Provided: v.Provided}, false
 	}
 	inScope := map[string]bool{}
 	for _, stack := range stacksUnder(scope) {

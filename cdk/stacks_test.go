@@ -169,3 +169,13 @@ func TestAProductWithASharedProvider(t *testing.T) {
 		expect.Equal(t, "copies of the product to publish", strings.Count(string(assets), *product.TemplateFile()), 1)
 	}
 }
+
+func TestACallAfterAStageWasSynthesizedFails(t *testing.T) {
+	app := bundling()
+	stage := awscdk.NewStage(app, new("Prod"), nil)
+	cdk.EnsureServiceLinkedRoles(awscdk.NewStack(stage, new("First"), nil), nil)
+	cluster(awscdk.NewStack(stage, new("Second"), nil))
+	stage.Synth(nil)
+	cdk.EnsureServiceLinkedRoles(app, nil)
+	expect.Contains(t, synthError(app), "Prod/Second needs service-linked roles", "could not reach its stage")
+}

@@ -17,9 +17,8 @@ const (
 )
 
 // verify reads the final templates, so that no need is left unordered in silence.
-// The app's assembly also answers for the stages that have had no such check.
+// The app's assembly also answers for the stages that the line reached too late.
 func (a *assembly) verify(stage awscdk.Stage) (problems []string) {
-	a.verified = true
 	var stages []awscdk.Stage
 	stacks := map[string][]awscdk.Stack{}
 	for _, stack := range stacksUnder(stage) {
@@ -29,12 +28,13 @@ func (a *assembly) verify(stage awscdk.Stage) (problems []string) {
 		}
 	}
 	for _, of := range stages {
-		other, hooked := workOn(of).(*assembly)
-		switch {
+		other := assemblyOf(of, a.calls)
+		missed := func(stack awscdk.Stack) bool { return a.calls.nearest(stack) != nil && !other.reviewed[pathOf(stack)] }
+		switch own := stacks[pathOf(of)]; {
 		case other == a:
-			problems = append(problems, a.review(stacks[pathOf(of)], unseen)...)
-		case pathOf(stage) == "" && (!hooked || !other.verified):
-			problems = append(problems, a.review(stacks[pathOf(of)], unreached)...)
+			problems = append(problems, a.review(own, unseen)...)
+		case pathOf(stage) == "" && slices.ContainsFunc(own, missed):
+			problems = append(problems, other.review(own, unreached)...)
 		}
 	}
 	return problems
@@ -48,6 +48,7 @@ func (a *assembly) review(stacks []awscdk.Stack, why string) (problems []string)
 	d := readDeployment(stacks, a.calls, render)
 	for i, p := range plan.Make(plan.CDK, d.stacks()...) {
 		v := d.views[i]
+		a.reviewed[v.Name] = v.call != nil
 		for _, note := range p.Doubts {
 			warn(v.construct(note.Resource), "unknown-need", "%s To settle it, add the service to Include or Exclude.", note.Message)
 		}
