@@ -41,8 +41,8 @@ const (
 	Default Origin = "default"
 )
 
-// Keys returns the parameters that a user may give, sorted.
-func Keys() []string {
+// userKeys returns the parameters that a user may give, sorted.
+func userKeys() []string {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(providerTemplate().Parameters)), locatesCode)
 }
 
@@ -58,7 +58,7 @@ func (r Request) Validate() error {
 		value := r.Parameters[key]
 		switch {
 		case !known || locatesCode(key):
-			return fmt.Errorf("the provider has no parameter %s: give one of %s", role.Quote(key), strings.Join(Keys(), ", "))
+			return fmt.Errorf("the provider has no parameter %s: give one of %s", role.Quote(key), strings.Join(userKeys(), ", "))
 		case len(value) > maxValue:
 			return fmt.Errorf("%s has %d bytes, and CloudFormation allows at most %d", key, len(value), maxValue)
 		case p.AllowedValues != nil && !slices.Contains(p.AllowedValues, value):
@@ -83,7 +83,7 @@ func (p parameter) matches(value string) bool {
 func (r Request) settings(present map[string]string) []Setting {
 	declared := providerTemplate().Parameters
 	var settings []Setting
-	for _, key := range Keys() {
+	for _, key := range userKeys() {
 		setting := Setting{key, declared[key].Default, Default}
 		if value, ok := r.Parameters[key]; ok {
 			setting = Setting{key, value, Given}
