@@ -17,7 +17,7 @@ import (
 // tree, and acts when the aspects reach it.
 type finisher struct {
 	stage       awscdk.Stage
-	work        work
+	assembly    *assembly
 	application awscdk.AspectApplication
 
 	stacks  []awscdk.Stack // parents first
@@ -25,25 +25,21 @@ type finisher struct {
 	markers int
 }
 
-// work is what a finisher does. While a step adds constructs, the aspects visit
-// those and there is another step.
-type work interface {
-	step(stacks []awscdk.Stack) (added []constructs.IConstruct)
-}
-
-func afterAspects(stage awscdk.Stage, w work) {
-	f := &finisher{stage: stage, work: w}
+// afterAspects has an assembly take its steps. While a step adds constructs, the
+// aspects visit those and there is another step.
+func afterAspects(stage awscdk.Stage, a *assembly) {
+	f := &finisher{stage: stage, assembly: a}
 	aspects := awscdk.Aspects_Of(stage)
 	aspects.Add(f, &awscdk.AspectOptions{Priority: new(float64(math.MaxInt32))})
 	applied := *aspects.Applied()
 	f.application = applied[len(applied)-1]
 }
 
-// workOn returns what was given to afterAspects for a stage, or nil.
-func workOn(stage awscdk.Stage) work {
+// findAssembly returns the one that was given to afterAspects for a stage, or nil.
+func findAssembly(stage awscdk.Stage) *assembly {
 	for _, aspect := range *awscdk.Aspects_Of(stage).All() {
 		if f, ok := aspect.(*finisher); ok {
-			return f.work
+			return f.assembly
 		}
 	}
 	return nil
@@ -89,7 +85,7 @@ func (f *finisher) start() {
 
 // onceStable takes each step after a pass in which no aspect had anything to do.
 func (f *finisher) onceStable() {
-	if !f.changed && len(f.work.step(f.stacks)) == 0 {
+	if !f.changed && len(f.assembly.step(f.stacks)) == 0 {
 		return
 	}
 	f.changed = false
@@ -102,7 +98,7 @@ func (f *finisher) onceStable() {
 // inThisPass takes every step now. CDK will make no other pass, so this brings
 // the aspects, such as tags and boundaries, to what is added.
 func (f *finisher) inThisPass() {
-	for added := f.work.step(f.stacks); len(added) > 0; added = f.work.step(f.stacks) {
+	for added := f.assembly.step(f.stacks); len(added) > 0; added = f.assembly.step(f.stacks) {
 		for _, node := range added {
 			f.applyAspects(node)
 		}

@@ -1,6 +1,8 @@
 package cdk
 
 import (
+	"slices"
+
 	"github.com/aws/aws-cdk-go/awscdk/v2"
 	"github.com/aws/constructs-go/constructs/v10"
 	"github.com/aws/jsii-runtime-go"
@@ -24,7 +26,7 @@ type addition struct {
 
 // assemblyOf returns a stage's assembly. A new one shares the calls given.
 func assemblyOf(stage awscdk.Stage, calls calls) *assembly {
-	if a, ok := workOn(stage).(*assembly); ok {
+	if a := findAssembly(stage); a != nil {
 		return a
 	}
 	a := &assembly{calls: calls, added: map[addition]bool{}, reviewed: map[string]bool{}}
@@ -96,17 +98,16 @@ func (a *assembly) declare(v *view, d plan.Declaration) {
 
 func addList(stack awscdk.Stack, id string, principals []plan.Principal, wait awscdk.Duration) {
 	var services, items []string
-	conditional := false
 	for _, p := range principals {
 		item := p.Service
 		if p.Condition != "" {
-			item, conditional = *awscdk.Fn_ConditionIf(&p.Condition, p.Service, awscdk.Aws_NO_VALUE()).ToString(), true
+			item = *awscdk.Fn_ConditionIf(&p.Condition, p.Service, awscdk.Aws_NO_VALUE()).ToString()
 		}
 		services, items = append(services, p.Service), append(items, item)
 	}
 	list := NewServiceLinkedRoles(stack, &id, &ServiceLinkedRolesProps{AwsServiceNames: jsii.Strings(services...), PropagationWait: wait})
 	// The provider's policy keeps the plain names, since IAM refuses an empty list.
-	if conditional {
+	if !slices.Equal(items, services) {
 		asCfn[awscdk.CfnResource](list.Node().DefaultChild()).AddPropertyOverride(new(role.PropServices), items)
 	}
 }

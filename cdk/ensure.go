@@ -85,7 +85,7 @@ type call struct {
 type calls map[string]*call
 
 func callsOf(scope constructs.Construct) calls {
-	if root, ok := workOn(appOf(scope)).(*assembly); ok {
+	if root := findAssembly(appOf(scope)); root != nil {
 		return root.calls
 	}
 	return nil

@@ -44,10 +44,7 @@ func renderDraft(stack awscdk.Stack) *template.Template {
 	// To render a product publishes it, and records it in the product's history. So
 	// its resources are read one by one, which misses their overrides and DependsOn.
 	resources := map[string]any{}
-	for _, r := range resourcesUnder(stack) {
-		if !same(r.Stack(), stack) {
-			continue
-		}
+	for id, r := range resourcesOf(stack) {
 		properties, _ := stack.Resolve(r.CfnProperties()).(map[string]any)
 		entry := map[string]any{
 			"Type": r.CfnResourceType(), "Properties": r.RenderProperties(&properties),
@@ -56,7 +53,7 @@ func renderDraft(stack awscdk.Stack) *template.Template {
 		if condition := r.CfnOptions().Condition(); condition != nil {
 			entry["Condition"] = stack.Resolve(condition.LogicalId())
 		}
-		resources[logicalID(r)] = entry
+		resources[id] = entry
 	}
 	return parse(stack, marshal(map[string]any{"Resources": resources, "Metadata": stack.Resolve(stack.TemplateOptions().Metadata())}))
 }
