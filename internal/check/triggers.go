@@ -3,6 +3,7 @@ package check
 import (
 	"embed"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -62,8 +63,8 @@ func parseCondition(words []string) condition {
 	if len(words) == 0 {
 		return always
 	}
-	if first, rest, ok := strings.Cut(strings.Join(words, " "), " and "); ok {
-		return both(parseCondition(strings.Fields(first)), parseCondition(strings.Fields(rest)))
+	if i := slices.Index(words, "and"); i >= 0 {
+		return both(parseCondition(words[:i]), parseCondition(words[i+1:]))
 	}
 	if words[0] == "not" {
 		return never(parseCondition(words[1:]))

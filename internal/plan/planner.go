@@ -123,11 +123,13 @@ func (p *planner) lacking(stack *check.Stack, seen map[*check.Stack]bool) []role
 	}
 	seen[stack] = true
 	var specs []role.Spec
-	trial := newPlanner(p.checker, stack, p.mode)
-	needs, _ := p.checker.Needs(stack)
-	for _, need := range needs {
-		if !stack.ReadOnly && len(trial.useDeclarers(need.Uses)) > 0 {
-			specs = append(specs, need.Spec)
+	if !stack.ReadOnly {
+		trial := newPlanner(p.checker, stack, p.mode)
+		needs, _ := p.checker.Needs(stack)
+		for _, need := range needs {
+			if len(trial.useDeclarers(need.Uses)) > 0 {
+				specs = append(specs, need.Spec)
+			}
 		}
 	}
 	for _, id := range slices.Sorted(maps.Keys(stack.Nested)) {
