@@ -62,7 +62,7 @@ func TestAFixedTemplate(t *testing.T) {
 
 // Karpenter's controller launches Spot instances at run time, and may not create their role.
 func TestTheMacroEnsuresWhatAPolicyNeedsAtRunTime(t *testing.T) {
-	bed, policy := signIn(t), testbed.File(t, "test/deploy/testdata/controller-policy.yaml")
+	bed, policy := signIn(t), testbed.File(t, "internal/cli/testdata/cases/controller-policy.yaml")
 	install(t, 0)
 	expect.Same(t, "roles without the line", bed.DeployTwice(t, policy))
 	expect.Same(t, "roles", bed.DeployTwice(t, append([]byte(line), policy...)), spotRole)
