@@ -7,6 +7,7 @@ import (
 	"github.com/aws/constructs-go/constructs/v10"
 	"github.com/aws/jsii-runtime-go"
 
+	"github.com/ensureslr/ensure-slr/internal/contract"
 	"github.com/ensureslr/ensure-slr/internal/plan"
 	"github.com/ensureslr/ensure-slr/internal/role"
 )
@@ -108,6 +109,6 @@ func addList(stack awscdk.Stack, id string, principals []plan.Principal, wait aw
 	list := NewServiceLinkedRoles(stack, &id, &ServiceLinkedRolesProps{AwsServiceNames: jsii.Strings(services...), PropagationWait: wait})
 	// The provider's policy keeps the plain names, since IAM refuses an empty list.
 	if !slices.Equal(items, services) {
-		asCfn[awscdk.CfnResource](list.Node().DefaultChild()).AddPropertyOverride(new(role.PropServices), items)
+		asCfn[awscdk.CfnResource](list.Node().DefaultChild()).AddPropertyOverride(new(contract.PropServices), items)
 	}
 }

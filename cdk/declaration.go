@@ -7,6 +7,7 @@ import (
 	"github.com/aws/aws-cdk-go/awscdk/v2"
 	"github.com/aws/constructs-go/constructs/v10"
 
+	"github.com/ensureslr/ensure-slr/internal/contract"
 	"github.com/ensureslr/ensure-slr/internal/role"
 )
 
@@ -22,18 +23,18 @@ type declaration struct {
 
 // addTo makes the resource, as the default child of scope.
 func (d declaration) addTo(scope constructs.Construct) awscdk.CfnResource {
-	roles, wait := len(d.services), role.DefaultPropagation
+	roles, wait := len(d.services), contract.DefaultPropagation
 	if isListToken(d.services) {
-		roles = role.MaxServices
+		roles = contract.MaxServices
 	}
 	if d.wait != nil {
-		d.properties[role.PropPropagation], wait = propagation(scope, d.wait)
+		d.properties[contract.PropPropagation], wait = propagation(scope, d.wait)
 	}
 
 	stack := awscdk.Stack_Of(scope)
 	p := providerOf(stack)
-	d.properties[role.PropServiceToken] = p.token
-	d.properties[role.PropServiceTimeout] = role.ServiceTimeout(roles, wait).Seconds()
+	d.properties[contract.PropServiceToken] = p.token
+	d.properties[contract.PropServiceTimeout] = contract.ServiceTimeout(roles, wait).Seconds()
 
 	// CloudFormation refuses to change a resource's ServiceToken. With another
 	// logical ID, a stack can move between its own provider and a shared one.
@@ -45,7 +46,7 @@ func (d declaration) addTo(scope constructs.Construct) awscdk.CfnResource {
 	scope.Node().SetDefaultChild(resource)
 
 	if p.function != nil {
-		p.extendTimeout(role.FunctionTimeout(roles, wait))
+		p.extendTimeout(contract.FunctionTimeout(roles, wait))
 		p.permissions.allow(resource, d)
 	}
 	return resource
@@ -55,11 +56,11 @@ func (d declaration) addTo(scope constructs.Construct) awscdk.CfnResource {
 func propagation(scope constructs.Construct, wait awscdk.Duration) (*float64, time.Duration) {
 	seconds := wait.ToSeconds(&awscdk.TimeConversionOptions{Integral: new(false)})
 	if *wait.IsUnresolved() {
-		return seconds, role.MaxPropagation
+		return seconds, contract.MaxPropagation
 	}
-	if *seconds > role.MaxPropagation.Seconds() || *seconds != math.Trunc(*seconds) {
-		fail(scope, "PropagationWait is %v seconds: give a whole number from 0 to %.0f", *seconds, role.MaxPropagation.Seconds())
-		return seconds, role.MaxPropagation
+	if *seconds > contract.MaxPropagation.Seconds() || *seconds != math.Trunc(*seconds) {
+		fail(scope, "PropagationWait is %v seconds: give a whole number from 0 to %.0f", *seconds, contract.MaxPropagation.Seconds())
+		return seconds, contract.MaxPropagation
 	}
 	return seconds, time.Duration(*seconds) * time.Second
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/aws/constructs-go/constructs/v10"
 
 	"github.com/ensureslr/ensure-slr/internal/check"
-	"github.com/ensureslr/ensure-slr/internal/role"
+	"github.com/ensureslr/ensure-slr/internal/contract"
 	"github.com/ensureslr/ensure-slr/internal/template"
 )
 
@@ -43,7 +43,7 @@ func (d deployment) addPendingDependencies() {
 			for _, name := range v.Template.UnknownNames(r) {
 				p.link(place{v, r.ID}, p.owner(v, name))
 			}
-			if r.Properties.Get(role.PropService) != nil || r.Properties.Get(role.PropServices) != nil || v.parent != nil {
+			if r.Properties.Get(contract.PropService) != nil || r.Properties.Get(contract.PropServices) != nil || v.parent != nil {
 				p.follow(place{v, r.ID})
 			}
 		}

@@ -11,6 +11,7 @@ import (
 	"github.com/aws/aws-cdk-go/awscdk/v2/awslogs"
 	"github.com/aws/constructs-go/constructs/v10"
 
+	"github.com/ensureslr/ensure-slr/internal/contract"
 	program "github.com/ensureslr/ensure-slr/internal/provider"
 	"github.com/ensureslr/ensure-slr/internal/role"
 )
@@ -119,7 +120,7 @@ func (p *provider) addFunction(props ProviderProps, logs awslogs.ILogGroup) {
 		Runtime:      awslambda.Runtime_PROVIDED_AL2023(),
 		Architecture: cmp.Or(props.Architecture, awslambda.Architecture_ARM_64()),
 		Handler:      new(program.Handler),
-		Timeout:      awscdk.Duration_Seconds(new(role.FunctionTimeout(1, 0).Seconds())),
+		Timeout:      awscdk.Duration_Seconds(new(contract.FunctionTimeout(1, 0).Seconds())),
 		Role:         p.permissions.role,
 		LogGroup:     logs,
 	}

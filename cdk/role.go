@@ -5,6 +5,7 @@ import (
 	"github.com/aws/aws-cdk-go/awscdk/v2/awsiam"
 	"github.com/aws/constructs-go/constructs/v10"
 
+	"github.com/ensureslr/ensure-slr/internal/contract"
 	"github.com/ensureslr/ensure-slr/internal/role"
 )
 
@@ -59,19 +60,19 @@ func NewServiceLinkedRole(scope constructs.Construct, id *string, props *Service
 
 	p := orZero(props)
 	service, suffix, description := orZero(p.AwsServiceName), orZero(p.CustomSuffix), orZero(p.Description)
-	d := declaration{kind: role.TypeSingle, services: []string{service}, wait: p.PropagationWait,
-		properties: map[string]any{role.PropService: service}}
+	d := declaration{kind: contract.TypeSingle, services: []string{service}, wait: p.PropagationWait,
+		properties: map[string]any{contract.PropService: service}}
 
 	checkService(r, service)
 	if suffix != "" {
 		checkSuffix(r, service, suffix)
-		d.properties[role.PropSuffix] = suffix
+		d.properties[contract.PropSuffix] = suffix
 	}
 	if description != "" {
 		if !isToken(description) {
 			failOn(r, role.ValidateDescription(description))
 		}
-		d.properties[role.PropDescription], d.describes = description, true
+		d.properties[contract.PropDescription], d.describes = description, true
 	}
 	switch {
 	case p.RemovalPolicy == "" || p.RemovalPolicy == awscdk.RemovalPolicy_RETAIN:
@@ -81,7 +82,7 @@ func NewServiceLinkedRole(scope constructs.Construct, id *string, props *Service
 		fail(r, "RemovalPolicy is DESTROY without a CustomSuffix, but a role without a suffix belongs to the whole account: "+
 			"add a suffix, or remove RemovalPolicy")
 	default:
-		d.properties[role.PropDeleteOnRemoval], d.deletes = true, true
+		d.properties[contract.PropDeleteOnRemoval], d.deletes = true, true
 	}
 
 	r.resource = d.addTo(r)
@@ -105,10 +106,10 @@ func (r *serviceLinkedRole) Role() awsiam.IRole {
 	return r.role
 }
 
-func (r *serviceLinkedRole) RoleArn() *string        { return r.attribute(role.AttrArn) }
+func (r *serviceLinkedRole) RoleArn() *string        { return r.attribute(contract.AttrArn) }
 func (r *serviceLinkedRole) RoleName() *string       { return r.resource.Ref() }
-func (r *serviceLinkedRole) RoleId() *string         { return r.attribute(role.AttrID) } //nolint:revive // CDK spells it so.
-func (r *serviceLinkedRole) ArnWithoutPath() *string { return r.attribute(role.AttrArnWithoutPath) }
+func (r *serviceLinkedRole) RoleId() *string         { return r.attribute(contract.AttrID) } //nolint:revive // CDK spells it so.
+func (r *serviceLinkedRole) ArnWithoutPath() *string { return r.attribute(contract.AttrArnWithoutPath) }
 
 func (r *serviceLinkedRole) attribute(name string) *string {
 	return r.resource.GetAtt(&name, awscdk.ResolutionTypeHint_STRING).ToString()

@@ -4,7 +4,7 @@ import (
 	"github.com/aws/aws-cdk-go/awscdk/v2"
 	"github.com/aws/constructs-go/constructs/v10"
 
-	"github.com/ensureslr/ensure-slr/internal/role"
+	"github.com/ensureslr/ensure-slr/internal/contract"
 )
 
 // ServiceLinkedRolesProps are the props of [NewServiceLinkedRoles].
@@ -31,7 +31,7 @@ func NewServiceLinkedRoles(scope constructs.Construct, id *string, props *Servic
 	if p.AwsServiceNames == nil {
 		fail(r, `AwsServiceNames is required: give service principals, such as jsii.Strings("ecs.amazonaws.com")`)
 	}
-	services, err := role.CleanServices(values(p.AwsServiceNames))
+	services, err := contract.CleanServices(values(p.AwsServiceNames))
 	failOn(r, err)
 	if !isListToken(services) {
 		for _, service := range services {
@@ -39,7 +39,7 @@ func NewServiceLinkedRoles(scope constructs.Construct, id *string, props *Servic
 		}
 	}
 
-	declaration{kind: role.TypeList, services: services, wait: p.PropagationWait,
-		properties: map[string]any{role.PropServices: append([]string{}, services...)}}.addTo(r)
+	declaration{kind: contract.TypeList, services: services, wait: p.PropagationWait,
+		properties: map[string]any{contract.PropServices: append([]string{}, services...)}}.addTo(r)
 	return r
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ensureslr/ensure-slr/internal/contract"
 	"github.com/ensureslr/ensure-slr/internal/role"
 	"github.com/ensureslr/ensure-slr/internal/template"
 )
@@ -74,7 +75,7 @@ func (w *walker) walk(n *template.Node, key string, at place, when template.Assu
 		switch {
 		case mayBePolicy && strings.HasPrefix(strings.TrimSpace(c.Text), "{"):
 			w.walk(c.Embedded(), key, at, c.When)
-		case at != elsewhere && len(c.Text) <= maxARNLength && (strings.Contains(c.Text, ":role/") || strings.HasSuffix(c.Text, role.AttrArnWithoutPath+"}")):
+		case at != elsewhere && len(c.Text) <= maxARNLength && (strings.Contains(c.Text, ":role/") || strings.HasSuffix(c.Text, contract.AttrArnWithoutPath+"}")):
 			w.found = append(w.found, arnUse{w.resource, at, c})
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/ensureslr/ensure-slr/internal/contract"
 	"github.com/ensureslr/ensure-slr/internal/role"
 	"github.com/ensureslr/ensure-slr/internal/template"
 )
@@ -38,24 +39,24 @@ func (s *subject) servedByUs(r *template.Resource) bool {
 	if !isCustom(r) {
 		return false
 	}
-	token := r.Properties.Get(role.PropServiceToken)
-	if token.Get("Fn::ImportValue").String() == role.TokenExport {
+	token := r.Properties.Get(contract.PropServiceToken)
+	if token.Get("Fn::ImportValue").String() == contract.TokenExport {
 		return true
 	}
 	theirs := slices.ContainsFunc(s.template.References(token), func(provider *template.Resource) bool {
 		return !isNested(provider) && !strings.Contains(provider.Properties.Get("Description").String(), "ensure-slr")
 	})
-	return !theirs && (r.Type == role.TypeSingle || r.Type == role.TypeList) &&
-		(r.Properties.Get(role.PropService) != nil || r.Properties.Get(role.PropServices) != nil)
+	return !theirs && (r.Type == contract.TypeSingle || r.Type == contract.TypeList) &&
+		(r.Properties.Get(contract.PropService) != nil || r.Properties.Get(contract.PropServices) != nil)
 }
 
 // standIns are valid values, for properties whose own are not known.
 var standIns = map[string]*template.Node{
-	role.PropService:  template.Text("example.amazonaws.com"),
-	role.PropServices: template.ListOf(),
-	role.PropSuffix:   template.Text("a"),
+	contract.PropService:  template.Text("example.amazonaws.com"),
+	contract.PropServices: template.ListOf(),
+	contract.PropSuffix:   template.Text("a"),
 	// The shortest wait is too long for no ServiceTimeout.
-	role.PropPropagation: template.Number(0),
+	contract.PropPropagation: template.Number(0),
 }
 
 // knownProperties returns what the function may be sent: once with every value
@@ -101,18 +102,18 @@ func withoutNulls(fields []template.Field) *template.Node {
 
 func (s *subject) refusedByFunction(r *template.Resource, properties *template.Node) []Finding {
 	raw, _ := properties.MarshalJSON() // A tree always encodes.
-	parsed, err := role.ParseProperties(raw)
+	parsed, err := contract.ParseProperties(raw)
 	at := Finding{Resource: r.ID, Line: r.Line}
 	found := refusals(at, "The function", err)
 	for _, service := range parsed.Services {
 		found = append(found, refusals(at, "The function", role.ValidateService(service))...)
 	}
 
-	if timeout, err := strconv.Atoi(properties.Get(role.PropServiceTimeout).String()); err == nil && float64(timeout) <= parsed.Propagation.Seconds() {
-		enough := role.ServiceTimeout(len(parsed.Services), parsed.Propagation)
-		found = append(found, s.finding(r, r.Properties.Get(role.PropServiceTimeout).Line,
+	if timeout, err := strconv.Atoi(properties.Get(contract.PropServiceTimeout).String()); err == nil && float64(timeout) <= parsed.Propagation.Seconds() {
+		enough := contract.ServiceTimeout(len(parsed.Services), parsed.Propagation)
+		found = append(found, s.finding(r, r.Properties.Get(contract.PropServiceTimeout).Line,
 			advice{template: "Set it to " + strconv.Itoa(int(enough.Seconds())) + "."},
-			"%s is %d seconds, but the function waits %.0f for a new role, so the first deploy fails.", role.PropServiceTimeout, timeout, parsed.Propagation.Seconds()))
+			"%s is %d seconds, but the function waits %.0f for a new role, so the first deploy fails.", contract.PropServiceTimeout, timeout, parsed.Propagation.Seconds()))
 	}
 	return found
 }

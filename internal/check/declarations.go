@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ensureslr/ensure-slr/internal/contract"
 	"github.com/ensureslr/ensure-slr/internal/role"
 	"github.com/ensureslr/ensure-slr/internal/template"
 )
@@ -59,7 +60,7 @@ func declaredIn(t *template.Template, r *template.Resource) (listed, single []de
 	switch {
 	// Our function goes by the properties, so a custom type may have any name.
 	case r.Type == role.TypeNative || isCustom(r):
-		services, single = items(t, r, role.PropServices), singleRoles(t, r)
+		services, single = items(t, r, contract.PropServices), singleRoles(t, r)
 	// The provider's plain template is known by its parameters, wherever it is stored.
 	case isNested(r) && r.Properties.Get("Parameters", "CodeKey") != nil:
 		services = items(t, r, "Parameters", "Services")
@@ -76,11 +77,11 @@ func declaredIn(t *template.Template, r *template.Resource) (listed, single []de
 
 func singleRoles(t *template.Template, r *template.Resource) []declaration {
 	var all []declaration
-	for _, service := range value(t, r, role.PropService) {
+	for _, service := range value(t, r, contract.PropService) {
 		if service.Text == "" {
 			continue
 		}
-		suffixes := value(t, r, role.PropSuffix)
+		suffixes := value(t, r, contract.PropSuffix)
 		for _, suffix := range suffixes {
 			if when, ok := service.When.And(suffix.When); ok {
 				spec := role.Spec{Service: service.Text, Suffix: suffix.Text}

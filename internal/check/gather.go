@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/ensureslr/ensure-slr/internal/contract"
 	"github.com/ensureslr/ensure-slr/internal/role"
 	"github.com/ensureslr/ensure-slr/internal/template"
 )
@@ -37,7 +38,7 @@ func (g *gathering) gather() {
 		}
 	}
 	if line, ok := macroLine(g.template); ok && !line.last {
-		g.note(&template.Resource{}, line.Line, false, role.MacroName+" cannot see what a later transform adds. Put it last in Transform.")
+		g.note(&template.Resource{}, line.Line, false, contract.MacroName+" cannot see what a later transform adds. Put it last in Transform.")
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/ensureslr/ensure-slr/internal/contract"
 	"github.com/ensureslr/ensure-slr/internal/role"
 	"github.com/ensureslr/ensure-slr/internal/template"
 )
@@ -24,7 +25,7 @@ func MacroOptions(params *template.Node) (Options, error) {
 	var o Options
 	var errs []error
 	if params != nil && params.Kind != template.Mapping && params.Kind != template.Null {
-		return o, fmt.Errorf("the Parameters of %s are not a mapping: write them as {%s: [spot.amazonaws.com]}", role.MacroName, optionInclude)
+		return o, fmt.Errorf("the Parameters of %s are not a mapping: write them as {%s: [spot.amazonaws.com]}", contract.MacroName, optionInclude)
 	}
 	for _, f := range params.Entries() {
 		var err error
@@ -37,13 +38,13 @@ func MacroOptions(params *template.Node) (Options, error) {
 			if o.IncludeAutomatic = strings.EqualFold(text, "true"); !o.IncludeAutomatic && !strings.EqualFold(text, "false") {
 				err = fmt.Errorf("%s is neither true nor false: give one of those", f.Key)
 			}
-		case role.PropPropagation:
+		case contract.PropPropagation:
 			seconds, bad := strconv.ParseUint(text, 10, 16)
-			if o.Propagation = new(time.Duration(seconds) * time.Second); bad != nil || *o.Propagation > role.MaxPropagation {
-				err = fmt.Errorf("%s is not valid: give a whole number from 0 to %.0f", f.Key, role.MaxPropagation.Seconds())
+			if o.Propagation = new(time.Duration(seconds) * time.Second); bad != nil || *o.Propagation > contract.MaxPropagation {
+				err = fmt.Errorf("%s is not valid: give a whole number from 0 to %.0f", f.Key, contract.MaxPropagation.Seconds())
 			}
 		default:
-			nearest, _ := role.Nearest(f.Key, []string{optionInclude, optionExclude, optionAutomatic, role.PropPropagation})
+			nearest, _ := role.Nearest(f.Key, []string{optionInclude, optionExclude, optionAutomatic, contract.PropPropagation})
 			err = fmt.Errorf("there is no option %s: did you mean %s?", role.Quote(f.Key), nearest)
 		}
 		errs = append(errs, err)
@@ -65,9 +66,9 @@ func principals(option template.Field) ([]string, error) {
 		}
 		services = append(services, strings.Split(item.Text, ",")...)
 	}
-	services, err := role.CleanServices(services)
+	services, err := contract.CleanServices(services)
 	if err != nil {
-		return nil, fmt.Errorf("%s has more than %d principals: remove some", option.Key, role.MaxServices)
+		return nil, fmt.Errorf("%s has more than %d principals: remove some", option.Key, contract.MaxServices)
 	}
 	for _, service := range services {
 		if _, mistaken := role.NearMiss(service); mistaken || role.ValidateService(service) != nil || !strings.Contains(service, ".") {
@@ -87,7 +88,7 @@ type line struct {
 func macroLine(t *template.Template) (line, bool) {
 	entries := t.Section("Transform").Elements()
 	i := slices.IndexFunc(entries, func(n *template.Node) bool {
-		return n.Text == role.MacroName || n.Get("Name").String() == role.MacroName
+		return n.Text == contract.MacroName || n.Get("Name").String() == contract.MacroName
 	})
 	if i < 0 {
 		return line{}, false

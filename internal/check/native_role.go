@@ -1,6 +1,9 @@
 package check
 
-import "github.com/ensureslr/ensure-slr/internal/role"
+import (
+	"github.com/ensureslr/ensure-slr/internal/contract"
+	"github.com/ensureslr/ensure-slr/internal/role"
+)
 
 var nativeRole = Rule{
 	Name:    ruleNative,
@@ -19,9 +22,9 @@ var nativeRole = Rule{
 }
 
 var migrationAdvice = advice{
-	template: "Use " + role.TypeSingle + ". If the stack is deployed, first set DeletionPolicy: Retain and deploy, or the change deletes the role. " +
+	template: "Use " + contract.TypeSingle + ". If the stack is deployed, first set DeletionPolicy: Retain and deploy, or the change deletes the role. " +
 		"See docs/migration.md.",
-	cdk: "Remove it, and let " + role.MacroName + " ensure the role. If the stack is deployed, first apply RemovalPolicy RETAIN and deploy, " +
+	cdk: "Remove it, and let " + contract.MacroName + " ensure the role. If the stack is deployed, first apply RemovalPolicy RETAIN and deploy, " +
 		"or the change deletes the role. See docs/migration.md.",
 	terraform: `Create the role with "slr ensure" instead. If it is applied already, use a removed block with destroy = false, or the change deletes the role.`,
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ensureslr/ensure-slr/internal/contract"
 	"github.com/ensureslr/ensure-slr/internal/role"
 	"github.com/ensureslr/ensure-slr/internal/template"
 )
@@ -29,7 +30,7 @@ func (s *subject) reservedRole(r *template.Resource) (found []Finding) {
 	}
 	const problem = `The %s %s is reserved: AWS says that it "can only be used for AWS Service Linked Roles".`
 	remedy := advice{
-		template:  "Choose another, or declare a service-linked role with " + role.TypeSingle + ".",
+		template:  "Choose another, or declare a service-linked role with " + contract.TypeSingle + ".",
 		terraform: `Choose another, or create a service-linked role with "slr ensure".`,
 	}
 	for _, name := range value(s.template, r, "RoleName") {

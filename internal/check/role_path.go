@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/ensureslr/ensure-slr/internal/contract"
 	"github.com/ensureslr/ensure-slr/internal/role"
 	"github.com/ensureslr/ensure-slr/internal/template"
 )
@@ -29,8 +30,8 @@ func (s *subject) wrongPath(use arnUse) (Finding, bool) {
 		kind == typeAccessEntry && s.isLinkedRole(use.Text) {
 		return Finding{}, false
 	}
-	if r, attribute := s.template.Target(use.Text); attribute == role.AttrArnWithoutPath && s.declaresOne(r) {
-		remedy := advice{template: "Use " + r.ID + "." + role.AttrArn + ".", goCDK: "Use RoleArn."}
+	if r, attribute := s.template.Target(use.Text); attribute == contract.AttrArnWithoutPath && s.declaresOne(r) {
+		remedy := advice{template: "Use " + r.ID + "." + contract.AttrArn + ".", goCDK: "Use RoleArn."}
 		return s.finding(use.resource, use.Line, remedy, "%s is only for EKS's aws-auth: %s.", attribute, use.place.failure()), true
 	}
 	arn, ok := role.ParseARN(use.Text)
@@ -77,7 +78,7 @@ func (s *subject) protectedPath(arn role.ARN, when template.Assumptions) string 
 	}
 
 	r, attribute := s.template.Target(arn.Name)
-	if attribute != "" && attribute != role.AttrName {
+	if attribute != "" && attribute != contract.AttrName {
 		return ""
 	}
 	for _, d := range s.declarations().single[r] {

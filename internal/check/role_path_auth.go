@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ensureslr/ensure-slr/internal/contract"
 	"github.com/ensureslr/ensure-slr/internal/role"
 	"github.com/ensureslr/ensure-slr/internal/template"
 )
@@ -57,11 +58,11 @@ func (s *subject) withoutPath(text string) (advice, bool) {
 		return advice{template: "Use " + arn.WithPath("/").String() + "."}, arn.Path != "/"
 	}
 	r, attribute := s.template.Target(text)
-	if attribute != role.AttrArn {
+	if attribute != contract.AttrArn {
 		return advice{}, false
 	}
 	if s.declaresOne(r) {
-		return advice{template: "Use " + r.ID + "." + role.AttrArnWithoutPath + ".", goCDK: "Use ArnWithoutPath."}, true
+		return advice{template: "Use " + r.ID + "." + contract.AttrArnWithoutPath + ".", goCDK: "Use ArnWithoutPath."}, true
 	}
 	remedy := advice{
 		template:  "Use !Sub arn:${AWS::Partition}:iam::${AWS::AccountId}:role/${" + r.ID + "}.",

@@ -1,6 +1,9 @@
 package check
 
-import "github.com/ensureslr/ensure-slr/internal/role"
+import (
+	"github.com/ensureslr/ensure-slr/internal/contract"
+	"github.com/ensureslr/ensure-slr/internal/role"
+)
 
 var suffixRefused = Rule{
 	Name:    ruleSuffixRefused,
@@ -8,7 +11,7 @@ var suffixRefused = Rule{
 	Help:    "Only a few services allow more than one role in an account. Remove the suffix, and share the one role.",
 	check: func(s *subject, _ []Need) (found []Finding) {
 		remedy := advice{
-			template:  "Remove " + role.PropSuffix + ". With " + role.TypeSingle + ", any number of stacks can share the role.",
+			template:  "Remove " + contract.PropSuffix + ". With " + contract.TypeSingle + ", any number of stacks can share the role.",
 			terraform: `Remove custom_suffix, and create the role with "slr ensure".`,
 		}
 		for _, d := range s.declarations().all {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 
+	"github.com/ensureslr/ensure-slr/internal/contract"
 	"github.com/ensureslr/ensure-slr/internal/role"
 )
 
@@ -35,14 +36,14 @@ var undeclaredRole = Rule{
 func (u Use) advice() advice {
 	if u.cause == awsCreates {
 		return advice{
-			template:  "Use the " + role.MacroName + ` transform with IncludeAutomatic: true, or run "slr fix --include-automatic".`,
+			template:  "Use the " + contract.MacroName + ` transform with IncludeAutomatic: true, or run "slr fix --include-automatic".`,
 			cdk:       `Before you deploy, run "slr ensure --template cdk.out --include-automatic" or, in Go, set IncludeAutomatic.`,
 			terraform: `Before you apply, run "terraform show -json PLAN | slr ensure --template - --include-automatic".`,
 		}
 	}
 	return advice{
-		template:  `Add "Transform: ` + role.MacroName + `" to the template, or run "slr fix".`,
-		cdk:       `Call stack.addTransform("` + role.MacroName + `") or, in Go, cdk.EnsureServiceLinkedRoles(app, nil).`,
+		template:  `Add "Transform: ` + contract.MacroName + `" to the template, or run "slr fix".`,
+		cdk:       `Call stack.addTransform("` + contract.MacroName + `") or, in Go, cdk.EnsureServiceLinkedRoles(app, nil).`,
 		goCDK:     "Call cdk.EnsureServiceLinkedRoles(app, nil).",
 		terraform: `Before you apply, run "terraform show -json PLAN | slr ensure --template -".`,
 	}

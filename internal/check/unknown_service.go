@@ -3,6 +3,7 @@ package check
 import (
 	"strings"
 
+	"github.com/ensureslr/ensure-slr/internal/contract"
 	"github.com/ensureslr/ensure-slr/internal/role"
 	"github.com/ensureslr/ensure-slr/internal/template"
 )
@@ -21,7 +22,7 @@ var unknownService = Rule{
 				found = append(found, s.finding(d.resource, d.line, advice{template: "Use " + stem + ".amazonaws.com."},
 					"A principal does not follow AWS::URLSuffix, so this one is wrong in China and some other partitions. There, %s", says))
 			}
-			if _, seen := suggestions[service]; !seen && template.Known(service) && len(suggestions) < 2*role.MaxServices {
+			if _, seen := suggestions[service]; !seen && template.Known(service) && len(suggestions) < 2*contract.MaxServices {
 				suggestions[service], _ = role.NearMiss(service)
 			}
 			if right := suggestions[service]; right != "" {

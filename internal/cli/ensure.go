@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/ensureslr/ensure-slr/internal/contract"
 	"github.com/ensureslr/ensure-slr/internal/ensure"
 	"github.com/ensureslr/ensure-slr/internal/role"
 )
@@ -38,7 +39,7 @@ func ensureCommand() *cobra.Command {
 	o.templates.register(cmd)
 	flags.BoolVar(&o.all, "all", false, "also every role in the catalogue that makes sense in advance")
 	flags.BoolVarP(&o.yes, "yes", "y", false, "with --all, do not ask first")
-	flags.DurationVar(&o.wait, "wait", role.DefaultPropagation, "return only once every role is this old, at most 10m")
+	flags.DurationVar(&o.wait, "wait", contract.DefaultPropagation, "return only once every role is this old, at most 10m")
 	flags.BoolVar(&o.dryRun, "dry-run", false, "only read, and say what is missing")
 	flags.BoolVar(&o.asJSON, "json", false, "print JSON")
 	flags.StringVar(&o.profile, "profile", "", "the AWS profile")
@@ -47,8 +48,8 @@ func ensureCommand() *cobra.Command {
 }
 
 func (o *ensureOptions) run(cmd *cobra.Command, args []string) error {
-	if o.wait < 0 || o.wait > role.MaxPropagation {
-		return fmt.Errorf("--wait is %v: give 0s to %v", o.wait, role.MaxPropagation)
+	if o.wait < 0 || o.wait > contract.MaxPropagation {
+		return fmt.Errorf("--wait is %v: give 0s to %v", o.wait, contract.MaxPropagation)
 	}
 	named, err := o.named(cmd, args)
 	if err != nil {
@@ -72,7 +73,7 @@ func (o *ensureOptions) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	work, cancel := context.WithTimeout(ctx, role.WorkBudget(len(specs)))
+	work, cancel := context.WithTimeout(ctx, contract.WorkBudget(len(specs)))
 	defer cancel()
 	do := client.EnsureAll
 	if o.dryRun {
@@ -114,8 +115,8 @@ func (o *ensureOptions) named(cmd *cobra.Command, args []string) ([]role.Spec, e
 	for _, spec := range needed {
 		specs = appendNew(specs, spec)
 	}
-	if len(specs) > role.MaxServices {
-		return nil, fmt.Errorf("that is %d roles: ask for at most %d at a time", len(specs), role.MaxServices)
+	if len(specs) > contract.MaxServices {
+		return nil, fmt.Errorf("that is %d roles: ask for at most %d at a time", len(specs), contract.MaxServices)
 	}
 	return specs, nil
 }

@@ -11,9 +11,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/ensureslr/ensure-slr/internal/check"
+	"github.com/ensureslr/ensure-slr/internal/contract"
 	"github.com/ensureslr/ensure-slr/internal/edit"
 	"github.com/ensureslr/ensure-slr/internal/plan"
-	"github.com/ensureslr/ensure-slr/internal/role"
 	"github.com/ensureslr/ensure-slr/internal/source"
 	"github.com/ensureslr/ensure-slr/internal/template"
 )
@@ -148,9 +148,9 @@ func (f *fixer) edit(name string, edits []template.Edit) (before, after []byte, 
 func generatorAdvice(stack *check.Stack) string {
 	switch {
 	case stack.Dialect == check.Assembly:
-		return `CDK writes it. In the app, call stack.addTransform("` + role.MacroName + `") or, in Go, cdk.EnsureServiceLinkedRoles(app, nil).`
+		return `CDK writes it. In the app, call stack.addTransform("` + contract.MacroName + `") or, in Go, cdk.EnsureServiceLinkedRoles(app, nil).`
 	case filepath.Base(filepath.Dir(stack.Name)) == ".serverless":
-		return `the Serverless Framework writes it. In serverless.yml, add "Transform: ` + role.MacroName + `" under "resources".`
+		return `the Serverless Framework writes it. In serverless.yml, add "Transform: ` + contract.MacroName + `" under "resources".`
 	}
 	return ""
 }

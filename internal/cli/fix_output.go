@@ -9,8 +9,8 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/ensureslr/ensure-slr/internal/check"
+	"github.com/ensureslr/ensure-slr/internal/contract"
 	"github.com/ensureslr/ensure-slr/internal/plan"
-	"github.com/ensureslr/ensure-slr/internal/role"
 )
 
 // fixReport says what "slr fix" did. It gives no line numbers, since the edits
@@ -90,7 +90,7 @@ func (r *fixReport) remaining(stack *check.Stack, p plan.Plan) {
 		r.say(stack, yellow, "note", about(stack, doubt.Resource, doubt.Message))
 	}
 	if _, named := check.LineOptions(stack.Template); named && generatorAdvice(stack) == "" {
-		r.say(stack, yellow, "note", "The macro adds this template's roles. To write them into the file, first remove "+role.MacroName+" from Transform.")
+		r.say(stack, yellow, "note", "The macro adds this template's roles. To write them into the file, first remove "+contract.MacroName+" from Transform.")
 	}
 }
 

@@ -7,8 +7,8 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/ensureslr/ensure-slr/internal/contract"
 	"github.com/ensureslr/ensure-slr/internal/install"
-	"github.com/ensureslr/ensure-slr/internal/role"
 )
 
 func printInstallPlan(w io.Writer, p *install.Plan) {
@@ -39,12 +39,12 @@ func printInstalled(w io.Writer, done []*installation) {
 		printLine(w, "%s: The provider is %s.", i.region, outcome)
 		printLine(w, "  Its service token is %s", i.result.Token)
 		if !i.result.Macro {
-			printLine(w, "  It has no macro, because ExportName is not %s.", role.TokenExport)
+			printLine(w, "  It has no macro, because ExportName is not %s.", contract.TokenExport)
 		}
 		macro = macro || i.result.Macro
 	}
 	if macro {
-		fmt.Fprintf(w, "\nAdd this line to a template. If it has other transforms, list this one last.\n\n  Transform: %s\n", role.MacroName)
+		fmt.Fprintf(w, "\nAdd this line to a template. If it has other transforms, list this one last.\n\n  Transform: %s\n", contract.MacroName)
 	}
 }
 

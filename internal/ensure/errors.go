@@ -9,6 +9,7 @@ import (
 	"github.com/aws/smithy-go"
 	smithyhttp "github.com/aws/smithy-go/transport/http"
 
+	"github.com/ensureslr/ensure-slr/internal/contract"
 	"github.com/ensureslr/ensure-slr/internal/role"
 )
 
@@ -88,7 +89,7 @@ func (e callError) remedy(said string) string {
 	case strings.Contains(said, "permissions boundary"):
 		return "allow it in the permissions boundary, or have an administrator make the change"
 	case e.action == "TagRole" || e.action == "UntagRole":
-		return role.PropDeleteOnRemoval + " needs it, so deploy the provider with AllowDeletion=true, " +
+		return contract.PropDeleteOnRemoval + " needs it, so deploy the provider with AllowDeletion=true, " +
 			"or give its role the policy in docs/permissions.md"
 	}
 	return `allow it in the caller's policy, as "slr policy" and docs/permissions.md show`
@@ -142,7 +143,7 @@ func explainCreate(spec role.Spec, err error) error {
 		return fmt.Errorf("%w: %s (%s: %s)", ErrUnknownService, role.Hint(spec.Service), awsSaid, message(err, codeAccessDenied))
 	}
 	if strings.Contains(message(err, codeInvalidInput), "suffix is not allowed") {
-		return fmt.Errorf("%w: remove %s", err, role.PropSuffix)
+		return fmt.Errorf("%w: remove %s", err, contract.PropSuffix)
 	}
 	// A policy that lists principals denies a misspelt one before IAM looks it up.
 	if right, ok := role.NearMiss(spec.Service); ok {

@@ -7,13 +7,14 @@ import (
 	"slices"
 	"time"
 
+	"github.com/ensureslr/ensure-slr/internal/contract"
 	"github.com/ensureslr/ensure-slr/internal/role"
 )
 
 // creatorClaimsWithin is how old a role gets before its lack of claims shows
 // that somebody else made it. A role cannot be created with tags, and a
 // throttled creator may need all its time to add one.
-var creatorClaimsWithin = role.WorkBudget(1) + time.Minute
+var creatorClaimsWithin = contract.WorkBudget(1) + time.Minute
 
 const othersToLeave notYet = "a resource with DeleteOnRemoval to finish deleting or leaving it: deploy again in 15 minutes"
 

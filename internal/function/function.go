@@ -10,11 +10,11 @@ import (
 
 	"github.com/aws/aws-lambda-go/lambda"
 
+	"github.com/ensureslr/ensure-slr/internal/contract"
 	"github.com/ensureslr/ensure-slr/internal/ensure"
 	"github.com/ensureslr/ensure-slr/internal/macro"
 	"github.com/ensureslr/ensure-slr/internal/resource"
 	"github.com/ensureslr/ensure-slr/internal/respond"
-	"github.com/ensureslr/ensure-slr/internal/role"
 )
 
 // New returns the function's handler, for the custom resources and the macro. It
@@ -23,7 +23,7 @@ import (
 func New(connect func() (ensure.IAM, error), transport http.RoundTripper, log io.Writer) lambda.Handler {
 	return handler{respond.Responder{
 		Work:      resource.Handler{Connect: sync.OnceValues(connect)}.Handle,
-		Reserve:   role.AnswerReserve,
+		Reserve:   contract.AnswerReserve,
 		Transport: transport,
 		Log:       slog.New(slog.NewJSONHandler(log, nil)),
 	}}

@@ -17,7 +17,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/s3"
 	"github.com/aws/aws-sdk-go-v2/service/sts"
 
-	"github.com/ensureslr/ensure-slr/internal/role"
+	"github.com/ensureslr/ensure-slr/internal/contract"
 )
 
 // Plan is what an install would do in one region.
@@ -99,7 +99,7 @@ func (p *Plan) Apply(ctx context.Context, code []byte) (Result, error) {
 	return Result{
 		Token:   p.provider.output("ServiceToken"),
 		Changed: bucketChanged || uploaded || changed,
-		Macro:   p.provider.parameters()["ExportName"] == role.TokenExport,
+		Macro:   p.provider.parameters()["ExportName"] == contract.TokenExport,
 	}, nil
 }
 

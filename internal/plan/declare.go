@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"github.com/ensureslr/ensure-slr/internal/check"
+	"github.com/ensureslr/ensure-slr/internal/contract"
 	"github.com/ensureslr/ensure-slr/internal/role"
 	"github.com/ensureslr/ensure-slr/internal/template"
 )
@@ -78,16 +79,16 @@ func sharedCondition(included bool, uses []check.Use) string {
 // every use can wait for it. It returns the resources that the token waits for.
 func (p *planner) reuse(list *Declaration, needs []check.Need) template.Set {
 	for _, r := range p.template.Resources {
-		token := r.Properties.Get(role.PropServiceToken)
+		token := r.Properties.Get(contract.PropServiceToken)
 		// A function in the template may be allowed only the roles that are there now.
-		if r.Type != role.TypeList && r.Type != role.TypeSingle || r.Condition != "" || token == nil ||
+		if r.Type != contract.TypeList && r.Type != contract.TypeSingle || r.Condition != "" || token == nil ||
 			slices.ContainsFunc(p.template.References(token), func(r *template.Resource) bool { return strings.HasSuffix(r.Type, "::Function") }) {
 			continue
 		}
 		if p.token == nil {
 			p.token = token
 		}
-		if services := r.Properties.Get(role.PropServices); services != nil && services.Kind == template.List && !p.precedes(needs, r) {
+		if services := r.Properties.Get(contract.PropServices); services != nil && services.Kind == template.List && !p.precedes(needs, r) {
 			list.ID, list.Extends, p.token = r.ID, true, token
 			break
 		}

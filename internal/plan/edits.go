@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"time"
 
-	"github.com/ensureslr/ensure-slr/internal/role"
+	"github.com/ensureslr/ensure-slr/internal/contract"
 	"github.com/ensureslr/ensure-slr/internal/template"
 )
 
@@ -13,7 +13,7 @@ func (p Plan) Edits() []template.Edit {
 	var edits []template.Edit
 	for _, d := range p.Declare {
 		if d.Extends {
-			edits = append(edits, template.Edit{Path: []string{"Resources", d.ID, "Properties", role.PropServices}, Items: d.items()})
+			edits = append(edits, template.Edit{Path: []string{"Resources", d.ID, "Properties", contract.PropServices}, Items: d.items()})
 		} else {
 			edits = append(edits, template.Edit{Path: []string{"Resources", d.ID}, Value: p.resource(d)})
 		}
@@ -31,21 +31,21 @@ func (p Plan) Edits() []template.Edit {
 }
 
 func (p Plan) resource(d Declaration) *template.Node {
-	wait := *cmp.Or(p.propagation, new(role.DefaultPropagation))
+	wait := *cmp.Or(p.propagation, new(contract.DefaultPropagation))
 	properties := []template.Field{
-		{Key: role.PropServiceToken, Value: cmp.Or(p.token, template.Call("Fn::ImportValue", template.Text(role.TokenExport)))},
-		{Key: role.PropServiceTimeout, Value: seconds(role.ServiceTimeout(len(d.Services), wait))},
+		{Key: contract.PropServiceToken, Value: cmp.Or(p.token, template.Call("Fn::ImportValue", template.Text(contract.TokenExport)))},
+		{Key: contract.PropServiceTimeout, Value: seconds(contract.ServiceTimeout(len(d.Services), wait))},
 	}
-	kind := role.TypeList
+	kind := contract.TypeList
 	if len(d.Services) > 0 {
-		properties = append(properties, template.Field{Key: role.PropServices, Value: template.ListOf(d.items()...)})
+		properties = append(properties, template.Field{Key: contract.PropServices, Value: template.ListOf(d.items()...)})
 	} else {
-		kind, properties = role.TypeSingle, append(properties,
-			template.Field{Key: role.PropService, Value: template.Text(d.Role.Service)},
-			template.Field{Key: role.PropSuffix, Value: template.Text(d.Role.Suffix)})
+		kind, properties = contract.TypeSingle, append(properties,
+			template.Field{Key: contract.PropService, Value: template.Text(d.Role.Service)},
+			template.Field{Key: contract.PropSuffix, Value: template.Text(d.Role.Suffix)})
 	}
 	if p.propagation != nil {
-		properties = append(properties, template.Field{Key: role.PropPropagation, Value: seconds(wait)})
+		properties = append(properties, template.Field{Key: contract.PropPropagation, Value: seconds(wait)})
 	}
 	return template.MappingOf(
 		template.Field{Key: "Type", Value: template.Text(kind)},

@@ -9,7 +9,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/ensureslr/ensure-slr/internal/role"
+	"github.com/ensureslr/ensure-slr/internal/contract"
 	"github.com/ensureslr/ensure-slr/internal/testbed"
 	"github.com/ensureslr/ensure-slr/internal/testbed/expect"
 	"github.com/ensureslr/ensure-slr/internal/testbed/fakeiam"
@@ -60,7 +60,7 @@ func runHistory(t *rapid.T, seen map[string]int) {
 	w := watch(bed, seen, inTurn(rapid.SliceOfN(anyFault, 0, 60).Draw(t, "IAM faults")))
 
 	// A short timeout lets a few faults use up the time for work.
-	fn, usual := admin, role.FunctionTimeout(1, time.Minute)
+	fn, usual := admin, contract.FunctionTimeout(1, time.Minute)
 	fn.Timeout = rapid.SampledFrom([]time.Duration{usual, usual, usual, 45 * time.Second}).Draw(t, "timeout")
 	token := bed.AddFunction("provider", fn)
 

@@ -4,21 +4,22 @@ import (
 	"cmp"
 	"context"
 
+	"github.com/ensureslr/ensure-slr/internal/contract"
 	"github.com/ensureslr/ensure-slr/internal/ensure"
 	"github.com/ensureslr/ensure-slr/internal/respond"
 	"github.com/ensureslr/ensure-slr/internal/role"
 )
 
-// listID is the physical ID of every [role.TypeList].
+// listID is the physical ID of every [contract.TypeList].
 const listID = "ServiceLinkedRoles"
 
-func upsertList(ctx context.Context, client *ensure.Client, req respond.Request, props role.Properties) (respond.Result, error) {
+func upsertList(ctx context.Context, client *ensure.Client, req respond.Request, props contract.Properties) (respond.Result, error) {
 	specs := make([]role.Spec, len(props.Services))
 	for i, service := range props.Services {
 		specs[i].Service = service
 	}
 
-	work, cancel := context.WithTimeout(ctx, role.WorkBudget(len(specs)))
+	work, cancel := context.WithTimeout(ctx, contract.WorkBudget(len(specs)))
 	defer cancel()
 	results := client.EnsureAll(work, specs)
 	if err := ensure.Summarise(results); err != nil {
@@ -29,7 +30,7 @@ func upsertList(ctx context.Context, client *ensure.Client, req respond.Request,
 		return respond.Result{}, err
 	}
 	// A new ID has CloudFormation delete the resource as it was, with its claim.
-	if old, _ := role.ParseProperties(req.OldResourceProperties); claims(old, req.PhysicalResourceID) {
+	if old, _ := contract.ParseProperties(req.OldResourceProperties); claims(old, req.PhysicalResourceID) {
 		return respond.Result{PhysicalID: listID}, nil
 	}
 	return respond.Result{PhysicalID: cmp.Or(req.PhysicalResourceID, listID)}, nil

@@ -6,6 +6,7 @@ import (
 	"log/slog"
 	"strings"
 
+	"github.com/ensureslr/ensure-slr/internal/contract"
 	"github.com/ensureslr/ensure-slr/internal/ensure"
 	"github.com/ensureslr/ensure-slr/internal/respond"
 	"github.com/ensureslr/ensure-slr/internal/role"
@@ -16,7 +17,7 @@ import (
 // succeed.
 func (h Handler) delete(ctx context.Context, log *slog.Logger, req respond.Request) error {
 	// A rollback that was skipped leaves invalid properties on a live resource.
-	props, _ := role.ParseProperties(req.ResourceProperties)
+	props, _ := contract.ParseProperties(req.ResourceProperties)
 	name, stray := strayClaim(req.ResourceProperties, req.PhysicalResourceID)
 	switch {
 	case claims(props, req.PhysicalResourceID):
@@ -28,7 +29,7 @@ func (h Handler) delete(ctx context.Context, log *slog.Logger, req respond.Reque
 		return nil
 	}
 
-	ctx, cancel := context.WithTimeout(ctx, role.WorkBudget(1)+props.Propagation)
+	ctx, cancel := context.WithTimeout(ctx, contract.WorkBudget(1)+props.Propagation)
 	defer cancel()
 	client, err := h.client(log)
 	if err == nil {
@@ -43,7 +44,7 @@ func (h Handler) delete(ctx context.Context, log *slog.Logger, req respond.Reque
 
 // releaseFailedUpdate runs in the rollback of an Update to another role. That
 // Update may have claimed the role before it failed, and no Delete will follow.
-func releaseFailedUpdate(ctx context.Context, client *ensure.Client, req respond.Request, props role.Properties) {
+func releaseFailedUpdate(ctx context.Context, client *ensure.Client, req respond.Request, props contract.Properties) {
 	name, stray := strayClaim(req.OldResourceProperties, req.PhysicalResourceID)
 	if current, _ := props.Spec.Name(); stray && !strings.EqualFold(name, current) {
 		warnIfKept(ctx, client.Log, name, client.Release(ctx, name, claimOf(req)))
@@ -52,7 +53,7 @@ func releaseFailedUpdate(ctx context.Context, client *ensure.Client, req respond
 
 // claims reports whether physicalID is a role that these properties claim. After
 // a failed or unanswered request, it is another role's name or none.
-func claims(props role.Properties, physicalID string) bool {
+func claims(props contract.Properties, physicalID string) bool {
 	return props.DeleteOnRemoval && props.Spec.Suffix != "" &&
 		strings.HasPrefix(physicalID, role.NamePrefix) &&
 		strings.HasSuffix(strings.ToLower(physicalID), "_"+strings.ToLower(props.Spec.Suffix))
@@ -61,7 +62,7 @@ func claims(props role.Properties, physicalID string) bool {
 // strayClaim returns the role that a request with these properties may have
 // claimed and then failed, leaving its resource with physicalID.
 func strayClaim(properties json.RawMessage, physicalID string) (name string, ok bool) {
-	props, err := role.ParseProperties(properties)
+	props, err := contract.ParseProperties(properties)
 	if err != nil || !props.DeleteOnRemoval || claims(props, physicalID) {
 		return "", false
 	}

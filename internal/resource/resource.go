@@ -9,6 +9,7 @@ import (
 
 	"github.com/aws/aws-lambda-go/cfn"
 
+	"github.com/ensureslr/ensure-slr/internal/contract"
 	"github.com/ensureslr/ensure-slr/internal/ensure"
 	"github.com/ensureslr/ensure-slr/internal/respond"
 	"github.com/ensureslr/ensure-slr/internal/role"
@@ -38,7 +39,7 @@ func (h Handler) Handle(ctx context.Context, log *slog.Logger, req respond.Reque
 }
 
 func (h Handler) upsert(ctx context.Context, log *slog.Logger, req respond.Request) (respond.Result, error) {
-	props, err := role.ParseProperties(req.ResourceProperties)
+	props, err := contract.ParseProperties(req.ResourceProperties)
 	if err != nil {
 		return respond.Result{}, err
 	}

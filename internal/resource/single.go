@@ -5,15 +5,16 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/ensureslr/ensure-slr/internal/contract"
 	"github.com/ensureslr/ensure-slr/internal/ensure"
 	"github.com/ensureslr/ensure-slr/internal/respond"
 	"github.com/ensureslr/ensure-slr/internal/role"
 )
 
-// upsertSingle creates or updates a [role.TypeSingle]. Its physical ID is the
+// upsertSingle creates or updates a [contract.TypeSingle]. Its physical ID is the
 // role's name, so only a change of role is a replacement.
-func upsertSingle(ctx context.Context, client *ensure.Client, req respond.Request, props role.Properties) (respond.Result, error) {
-	work, cancel := context.WithTimeout(ctx, role.WorkBudget(1))
+func upsertSingle(ctx context.Context, client *ensure.Client, req respond.Request, props contract.Properties) (respond.Result, error) {
+	work, cancel := context.WithTimeout(ctx, contract.WorkBudget(1))
 	defer cancel()
 
 	want := ensure.Want{Spec: props.Spec, Description: props.Description}
@@ -31,7 +32,7 @@ func upsertSingle(ctx context.Context, client *ensure.Client, req respond.Reques
 
 	// In a rollback, the old properties are the ones that failed: they may be
 	// invalid, or name another role.
-	old, _ := role.ParseProperties(req.OldResourceProperties)
+	old, _ := contract.ParseProperties(req.OldResourceProperties)
 	if old.Spec.Is(props.Spec) && props.Description != "" && props.Description != old.Description {
 		if err := client.Describe(work, r, props.Description); err != nil {
 			return respond.Result{}, err
@@ -54,10 +55,10 @@ func upsertSingle(ctx context.Context, client *ensure.Client, req respond.Reques
 		id = req.PhysicalResourceID
 	}
 	return respond.Result{PhysicalID: id, Attributes: map[string]string{
-		role.AttrArn:            r.ARN,
-		role.AttrName:           r.Name,
-		role.AttrID:             r.ID,
-		role.AttrPath:           r.Path,
-		role.AttrArnWithoutPath: arn.WithPath("/").String(),
+		contract.AttrArn:            r.ARN,
+		contract.AttrName:           r.Name,
+		contract.AttrID:             r.ID,
+		contract.AttrPath:           r.Path,
+		contract.AttrArnWithoutPath: arn.WithPath("/").String(),
 	}}, nil
 }

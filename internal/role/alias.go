@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/ensureslr/ensure-slr/internal/table"
 )
 
 //go:embed aliases.tsv
@@ -12,11 +14,11 @@ var aliasData string
 
 // aliases maps everyday names, without their hyphens, to principals.
 var aliases = sync.OnceValue(func() map[string]string {
-	table := map[string]string{}
-	for field := range records(aliasData) {
-		table[squeeze(field[0])] = field[1]
+	principals := map[string]string{}
+	for field := range table.Rows(aliasData) {
+		principals[squeeze(field[0])] = field[1]
 	}
-	return table
+	return principals
 })
 
 // Expand returns the principal that a name stands for, in any letter case and

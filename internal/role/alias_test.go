@@ -4,6 +4,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/ensureslr/ensure-slr/internal/table"
 	"github.com/ensureslr/ensure-slr/internal/testbed/expect"
 )
 
@@ -25,7 +26,7 @@ func TestEverydayNames(t *testing.T) {
 		"opensearch-serverless": "observability.aoss.amazonaws.com",
 		"resource-explorer":     "resource-explorer-2.amazonaws.com",
 	}
-	for field := range records(aliasData) {
+	for field := range table.Rows(aliasData) {
 		names[field[0]] = field[1]
 	}
 	for name, want := range names {

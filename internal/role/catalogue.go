@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/ensureslr/ensure-slr/internal/table"
 )
 
 // SuffixRule says whether IAM takes a custom suffix for a service.
@@ -37,7 +39,7 @@ var catalogueData string
 // rows holds every line of the catalogue, those without a name included.
 var rows = sync.OnceValue(func() []Entry {
 	var entries []Entry
-	for record := range records(catalogueData) {
+	for record := range table.Rows(catalogueData) {
 		var field [5]string
 		copy(field[:], record)
 		entries = append(entries, Entry{field[0], field[1], SuffixRule(field[2]), field[3], field[4] == "", field[4] == "generated"})

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/ensureslr/ensure-slr/internal/table"
 )
 
 // Cause is what an error from AWS means.
@@ -47,7 +49,7 @@ var errorData string
 
 var symptoms = sync.OnceValue(func() []symptom {
 	var all []symptom
-	for field := range records(errorData) {
+	for field := range table.Rows(errorData) {
 		s := symptom{cause: Cause(field[0]), text: field[1]}
 		for short := range strings.FieldsSeq(strings.TrimPrefix(field[2], "-")) {
 			s.services = append(s.services, short+"."+domain)

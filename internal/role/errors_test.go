@@ -3,11 +3,12 @@ package role
 import (
 	"testing"
 
+	"github.com/ensureslr/ensure-slr/internal/table"
 	"github.com/ensureslr/ensure-slr/internal/testbed/expect"
 )
 
 func TestErrorTableIsWellFormed(t *testing.T) {
-	for field := range records(errorData) {
+	for field := range table.Rows(errorData) {
 		if len(field) != 4 {
 			t.Fatalf("%q does not have four columns", field)
 		}

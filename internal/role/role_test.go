@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 )
 
 func TestCatalogueIsWellFormed(t *testing.T) {
@@ -72,11 +71,5 @@ func TestParseARN(t *testing.T) {
 		if got, ok := ParseARN(text); got != want || ok && got.String() != text {
 			t.Errorf("ParseARN(%q) = %#v, want %#v", text, got, want)
 		}
-	}
-}
-
-func TestLongestInvocationFitsLambda(t *testing.T) {
-	if got := FunctionTimeout(MaxServices, MaxPropagation); got > 15*time.Minute {
-		t.Errorf("the longest invocation takes %v", got)
 	}
 }

@@ -1,5 +1,5 @@
 // Package role says what a service-linked role is: its names and ARNs, the
-// limits IAM puts on it, and the permissions and time it takes to ensure one.
+// limits IAM puts on it, and the permissions that it takes to ensure one.
 package role
 
 import (
@@ -14,6 +14,16 @@ import (
 const (
 	NamePrefix = "AWSServiceRoleFor"
 	PathPrefix = "/aws-service-role/"
+)
+
+// TypeNative is CloudFormation's own resource type. It fails if the role exists.
+const TypeNative = "AWS::IAM::ServiceLinkedRole"
+
+// IAM's names for the parts of a role.
+const (
+	fieldService     = "AWSServiceName"
+	fieldSuffix      = "CustomSuffix"
+	fieldDescription = "Description"
 )
 
 // MaxNameLength is IAM's limit on the name of any role.
@@ -78,9 +88,9 @@ func (s Spec) Validate() error {
 // ValidateService checks a service principal against IAM's limits.
 func ValidateService(service string) error {
 	if service == "" {
-		return fmt.Errorf("%s is required: give a service principal, such as ecs.amazonaws.com", PropService)
+		return fmt.Errorf("%s is required: give a service principal, such as ecs.amazonaws.com", fieldService)
 	}
-	return validateName(PropService, service, maxServiceLength)
+	return validateName(fieldService, service, maxServiceLength)
 }
 
 // ValidateSuffix checks a custom suffix against IAM's limits. Where the
@@ -90,12 +100,12 @@ func ValidateSuffix(service, suffix string) error {
 	if entry, _ := Lookup(service); entry.Suffix == SuffixAllowed {
 		limit -= len(entry.Name + "_")
 	}
-	return validateName(PropSuffix, suffix, limit)
+	return validateName(fieldSuffix, suffix, limit)
 }
 
 // ValidateDescription checks a description against IAM's limits.
 func ValidateDescription(description string) error {
-	return validate(PropDescription, description, maxDescriptionLength, notInDescription,
+	return validate(fieldDescription, description, maxDescriptionLength, notInDescription,
 		"ASCII and Latin-1 text, with plain quotes, dashes and spaces")
 }
 

@@ -14,6 +14,7 @@ import (
 	"text/template"
 	"time"
 
+	"github.com/ensureslr/ensure-slr/internal/contract"
 	"github.com/ensureslr/ensure-slr/internal/provider"
 	"github.com/ensureslr/ensure-slr/internal/role"
 )
@@ -64,10 +65,10 @@ func (f form) render() ([]byte, error) {
 		form:            f,
 		Mark:            provider.Mark,
 		Handler:         provider.Handler,
-		MacroName:       role.MacroName,
-		TokenExport:     role.TokenExport,
-		FunctionTimeout: role.FunctionTimeout(role.MaxServices, role.MaxPropagation),
-		ServiceTimeout:  role.ServiceTimeout(role.MaxServices, role.DefaultPropagation),
+		MacroName:       contract.MacroName,
+		TokenExport:     contract.TokenExport,
+		FunctionTimeout: contract.FunctionTimeout(contract.MaxServices, contract.MaxPropagation),
+		ServiceTimeout:  contract.ServiceTimeout(contract.MaxServices, contract.DefaultPropagation),
 		Read:            here.AllowRead(),
 		Create:          here.AllowCreate(nil),
 		Describe:        anywhere.AllowDescribe([]string{paths}),

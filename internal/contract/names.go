@@ -1,4 +1,4 @@
-package role
+package contract
 
 // The names by which templates reach the provider. Deployed stacks depend on them.
 const (

@@ -1,4 +1,4 @@
-package role
+package contract
 
 import (
 	"encoding/json"
@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/ensureslr/ensure-slr/internal/role"
 )
 
 var (
@@ -25,7 +27,7 @@ type Properties struct {
 	IsList   bool
 	Services []string
 
-	Spec            Spec
+	Spec            role.Spec
 	Description     string
 	DeleteOnRemoval bool
 }
@@ -35,7 +37,7 @@ type Properties struct {
 func ParseProperties(raw json.RawMessage) (Properties, error) {
 	var d decoder
 	if len(raw) > 0 && json.Unmarshal(raw, &d.fields) != nil {
-		d.fail("the properties are %s: give a mapping with %s", Quote(string(raw)), PropService)
+		d.fail("the properties are %s: give a mapping with %s", role.Quote(string(raw)), PropService)
 		return Properties{}, errors.Join(d.errs...)
 	}
 
@@ -48,14 +50,14 @@ func ParseProperties(raw json.RawMessage) (Properties, error) {
 		return p, errors.Join(d.errs...)
 	}
 
-	p.Spec = Spec{Service: d.service(), Suffix: d.text(PropSuffix)}
+	p.Spec = role.Spec{Service: d.service(), Suffix: d.text(PropSuffix)}
 	p.Description = d.text(PropDescription)
 	p.DeleteOnRemoval = d.flag(PropDeleteOnRemoval)
 	if p.DeleteOnRemoval && p.Spec.Suffix == "" {
 		d.fail("%s is true without a %s, but a role without a suffix belongs to the whole account: add a suffix, or remove %[1]s",
 			PropDeleteOnRemoval, PropSuffix)
 	}
-	return p, errors.Join(append(d.errs, ValidateSuffix(p.Spec.Service, p.Spec.Suffix), ValidateDescription(p.Description))...)
+	return p, errors.Join(append(d.errs, role.ValidateSuffix(p.Spec.Service, p.Spec.Suffix), role.ValidateDescription(p.Description))...)
 }
 
 // decoder reads properties and gathers what is wrong with them.
@@ -72,8 +74,8 @@ func (d *decoder) refuseUnknown(isList bool) {
 	for _, name := range slices.Sorted(maps.Keys(d.fields)) {
 		switch {
 		case !slices.Contains(allProperties, name):
-			nearest, _ := Nearest(name, allProperties)
-			d.fail("unknown property %s: did you mean %s?", Quote(name), nearest)
+			nearest, _ := role.Nearest(name, allProperties)
+			d.fail("unknown property %s: did you mean %s?", role.Quote(name), nearest)
 		case isList && slices.Contains(singleProperties, name):
 			d.fail("%s does not go with %s: remove it, or give that role a resource of its own with %s",
 				name, PropServices, PropService)
@@ -90,9 +92,9 @@ func (d *decoder) text(name string) string {
 	case len(raw) == 0 || json.Unmarshal(raw, &text) == nil:
 		return text
 	case raw[0] == '[' && name == PropService:
-		d.fail("%s is the list %s: give one principal, or rename it %s", name, Quote(string(raw)), PropServices)
+		d.fail("%s is the list %s: give one principal, or rename it %s", name, role.Quote(string(raw)), PropServices)
 	case raw[0] == '[' || raw[0] == '{':
-		d.fail("%s is %s: give a single value", name, Quote(string(raw)))
+		d.fail("%s is %s: give a single value", name, role.Quote(string(raw)))
 	default:
 		return string(raw)
 	}
@@ -104,7 +106,7 @@ func (d *decoder) service() string {
 	before := len(d.errs)
 	service := d.text(PropService)
 	if len(d.errs) == before {
-		d.errs = append(d.errs, ValidateService(service))
+		d.errs = append(d.errs, role.ValidateService(service))
 	}
 	return service
 }
@@ -113,7 +115,7 @@ func (d *decoder) flag(name string) bool {
 	text := d.text(name)
 	value := strings.EqualFold(text, "true")
 	if !value && text != "" && !strings.EqualFold(text, "false") {
-		d.fail("%s is %s: give true or false", name, Quote(text))
+		d.fail("%s is %s: give true or false", name, role.Quote(text))
 	}
 	return value
 }
@@ -126,7 +128,7 @@ func (d *decoder) propagation() time.Duration {
 	limit := int(MaxPropagation.Seconds())
 	seconds, err := strconv.Atoi(text)
 	if err != nil || seconds < 0 || seconds > limit {
-		d.fail("%s is %s: give a whole number from 0 to %d", PropPropagation, Quote(text), limit)
+		d.fail("%s is %s: give a whole number from 0 to %d", PropPropagation, role.Quote(text), limit)
 		return DefaultPropagation
 	}
 	return time.Duration(seconds) * time.Second
@@ -136,7 +138,7 @@ func (d *decoder) services() []string {
 	raw := d.fields[PropServices]
 	var services []string
 	if json.Unmarshal(raw, &services) != nil {
-		d.fail("%s is %s: give a list of principals, such as [ecs.amazonaws.com]", PropServices, Quote(string(raw)))
+		d.fail("%s is %s: give a list of principals, such as [ecs.amazonaws.com]", PropServices, role.Quote(string(raw)))
 		return nil
 	}
 	services, err := CleanServices(services)

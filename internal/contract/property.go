@@ -1,15 +1,16 @@
-package role
+// Package contract says what the provider and the templates that use it agree
+// on: resource types, properties, time budgets, and the export and macro names.
+package contract
 
 import (
 	"fmt"
 	"strings"
 )
 
-// The custom resource types, and CloudFormation's own.
+// The custom resource types.
 const (
 	TypeSingle = "Custom::ServiceLinkedRole"
 	TypeList   = "Custom::ServiceLinkedRoles"
-	TypeNative = "AWS::IAM::ServiceLinkedRole"
 )
 
 // The properties of the custom resources.
