@@ -33,49 +33,94 @@ linters:
     # Which package may import which. docs/architecture.md draws this.
     depguard:
       rules:
+        table:
+          files: ["**/internal/table/*.go", "!$test"]
+          allow:
+            - $gostd
         role:
           files: ["**/internal/role/*.go", "!$test"]
           allow:
             - $gostd
             - github.com/hbollon/go-edlib
+            - github.com/ensureslr/ensure-slr/internal/table
+        contract:
+          files: ["**/internal/contract/*.go", "!$test"]
+          allow:
+            - $gostd
+            - github.com/ensureslr/ensure-slr/internal/role
+        explain:
+          files: ["**/internal/explain/*.go", "!$test"]
+          allow:
+            - $gostd
+            - github.com/ensureslr/ensure-slr/internal/contract
+            - github.com/ensureslr/ensure-slr/internal/role
+            - github.com/ensureslr/ensure-slr/internal/table
         template:
           files: ["**/internal/template/*.go", "!$test"]
           allow:
             - $gostd
             - go.yaml.in/yaml
             - golang.org/x/text
+        stack:
+          files: ["**/internal/stack/*.go", "!$test"]
+          allow:
+            - $gostd
+            - github.com/ensureslr/ensure-slr/internal/role
+            - github.com/ensureslr/ensure-slr/internal/template
         terraform:
           files: ["**/internal/terraform/*.go", "!$test"]
           allow:
             - $gostd
             - golang.org/x/text
+            - github.com/ensureslr/ensure-slr/internal/role
+            - github.com/ensureslr/ensure-slr/internal/stack
+            - github.com/ensureslr/ensure-slr/internal/table
             - github.com/ensureslr/ensure-slr/internal/template
-        check:
-          files: ["**/internal/check/*.go", "!$test"]
+        need:
+          files: ["**/internal/need/*.go", "!$test"]
           allow:
             - $gostd
+            - github.com/ensureslr/ensure-slr/internal/contract
             - github.com/ensureslr/ensure-slr/internal/role
+            - github.com/ensureslr/ensure-slr/internal/stack
+            - github.com/ensureslr/ensure-slr/internal/table
             - github.com/ensureslr/ensure-slr/internal/template
         plan:
           files: ["**/internal/plan/*.go", "!$test"]
           allow:
             - $gostd
-            - github.com/ensureslr/ensure-slr/internal/check
+            - github.com/ensureslr/ensure-slr/internal/contract
+            - github.com/ensureslr/ensure-slr/internal/need
             - github.com/ensureslr/ensure-slr/internal/role
+            - github.com/ensureslr/ensure-slr/internal/stack
+            - github.com/ensureslr/ensure-slr/internal/template
+        check:
+          files: ["**/internal/check/*.go", "!$test"]
+          allow:
+            - $gostd
+            - github.com/ensureslr/ensure-slr/internal/contract
+            - github.com/ensureslr/ensure-slr/internal/explain
+            - github.com/ensureslr/ensure-slr/internal/need
+            - github.com/ensureslr/ensure-slr/internal/plan
+            - github.com/ensureslr/ensure-slr/internal/role
+            - github.com/ensureslr/ensure-slr/internal/stack
             - github.com/ensureslr/ensure-slr/internal/template
         edit:
           files: ["**/internal/edit/*.go", "!$test"]
           allow:
             - $gostd
+            - golang.org/x/sys
             - golang.org/x/text
             - github.com/ensureslr/ensure-slr/internal/template
         macro:
           files: ["**/internal/macro/*.go", "!$test"]
           allow:
             - $gostd
-            - github.com/ensureslr/ensure-slr/internal/check
             - github.com/ensureslr/ensure-slr/internal/edit
+            - github.com/ensureslr/ensure-slr/internal/need
             - github.com/ensureslr/ensure-slr/internal/plan
+            - github.com/ensureslr/ensure-slr/internal/role
+            - github.com/ensureslr/ensure-slr/internal/stack
             - github.com/ensureslr/ensure-slr/internal/template
         source:
           files: ["**/internal/source/*.go", "!$test"]
@@ -83,7 +128,8 @@ linters:
             - $gostd
             - github.com/bmatcuk/doublestar
             - golang.org/x/sync
-            - github.com/ensureslr/ensure-slr/internal/check
+            - github.com/ensureslr/ensure-slr/internal/role
+            - github.com/ensureslr/ensure-slr/internal/stack
             - github.com/ensureslr/ensure-slr/internal/template
             - github.com/ensureslr/ensure-slr/internal/terraform
         ensure:
@@ -93,6 +139,7 @@ linters:
             - github.com/aws/aws-sdk-go-v2
             - github.com/aws/smithy-go
             - github.com/cenkalti/backoff
+            - github.com/ensureslr/ensure-slr/internal/contract
             - github.com/ensureslr/ensure-slr/internal/role
         respond:
           files: ["**/internal/respond/*.go", "!$test"]
@@ -105,6 +152,7 @@ linters:
           allow:
             - $gostd
             - github.com/aws/aws-lambda-go
+            - github.com/ensureslr/ensure-slr/internal/contract
             - github.com/ensureslr/ensure-slr/internal/ensure
             - github.com/ensureslr/ensure-slr/internal/respond
             - github.com/ensureslr/ensure-slr/internal/role
@@ -113,15 +161,16 @@ linters:
           allow:
             - $gostd
             - github.com/aws/aws-lambda-go
+            - github.com/ensureslr/ensure-slr/internal/contract
             - github.com/ensureslr/ensure-slr/internal/ensure
             - github.com/ensureslr/ensure-slr/internal/macro
             - github.com/ensureslr/ensure-slr/internal/resource
             - github.com/ensureslr/ensure-slr/internal/respond
-            - github.com/ensureslr/ensure-slr/internal/role
         provider:
           files: ["**/internal/provider/*.go", "!$test"]
           allow:
             - $gostd
+            - github.com/ensureslr/ensure-slr/internal/contract
             - github.com/ensureslr/ensure-slr/internal/role
         install:
           files: ["**/internal/install/*.go", "!$test"]
@@ -130,19 +179,25 @@ linters:
             - github.com/aws/aws-sdk-go-v2
             - github.com/aws/smithy-go
             - go.yaml.in/yaml
+            - golang.org/x/sync
+            - github.com/ensureslr/ensure-slr/internal/contract
+            - github.com/ensureslr/ensure-slr/internal/install
             - github.com/ensureslr/ensure-slr/internal/provider
             - github.com/ensureslr/ensure-slr/internal/role
         cdk:
-          files: ["**/cdk/*.go", "!$test", "!**/examples/**", "!**/lambda_deps.go"]
+          files: ["**/cdk/*.go", "**/cdk/internal/**/*.go", "!$test", "!**/examples/**", "!**/lambda_deps.go"]
           allow:
             - $gostd
             - github.com/aws/aws-cdk-go
             - github.com/aws/constructs-go
             - github.com/aws/jsii-runtime-go
+            - github.com/ensureslr/ensure-slr/cdk/internal
             - github.com/ensureslr/ensure-slr/internal/check
+            - github.com/ensureslr/ensure-slr/internal/contract
             - github.com/ensureslr/ensure-slr/internal/plan
             - github.com/ensureslr/ensure-slr/internal/provider
             - github.com/ensureslr/ensure-slr/internal/role
+            - github.com/ensureslr/ensure-slr/internal/stack
             - github.com/ensureslr/ensure-slr/internal/template
         programs:
           files: ["**/lambda/*.go", "**/cmd/slr/*.go", "**/internal/cli/*.go"]

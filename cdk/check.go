@@ -6,8 +6,8 @@ import (
 	"github.com/aws/aws-cdk-go/awscdk/v2"
 	"github.com/aws/constructs-go/constructs/v10"
 
-	"github.com/ensureslr/ensure-slr/internal/check"
 	"github.com/ensureslr/ensure-slr/internal/plan"
+	"github.com/ensureslr/ensure-slr/internal/stack"
 )
 
 // CheckRoles runs the rules of "slr check" at synth, on every stack in an app,
@@ -28,7 +28,7 @@ func findings(scope constructs.Construct) []string {
 	d := readDeployment(stacksUnder(scope.Node().Root()), callsOf(scope), render)
 	for _, v := range d.views {
 		// What else the line is told to ensure is no finding, and the advice is for every stack.
-		v.Options, v.ReadOnly = check.Options{Provided: v.Provided}, false
+		v.Options, v.ReadOnly = stack.Options{Provided: v.Provided}, false
 	}
 	inScope := map[string]bool{}
 	for _, stack := range stacksUnder(scope) {

@@ -6,7 +6,7 @@ import (
 	"github.com/aws/aws-cdk-go/awscdk/v2"
 	"github.com/aws/constructs-go/constructs/v10"
 
-	"github.com/ensureslr/ensure-slr/internal/check"
+	"github.com/ensureslr/ensure-slr/internal/stack"
 )
 
 // ensuredID is the ID of what is added to a stack. Deployed stacks depend on it.
@@ -53,7 +53,7 @@ func EnsureServiceLinkedRoles(scope constructs.Construct, props *EnsureServiceLi
 
 	p := orZero(props)
 	c := &call{
-		Options:  check.Options{Include: values(p.Include), Provided: values(p.Exclude), IncludeAutomatic: orZero(p.IncludeAutomatic)},
+		Options:  stack.Options{Include: values(p.Include), Provided: values(p.Exclude), IncludeAutomatic: orZero(p.IncludeAutomatic)},
 		wait:     p.PropagationWait,
 		provider: p.Provider,
 	}
@@ -76,7 +76,7 @@ func EnsureServiceLinkedRoles(scope constructs.Construct, props *EnsureServiceLi
 
 // call is one call of EnsureServiceLinkedRoles.
 type call struct {
-	check.Options
+	stack.Options
 	wait     awscdk.Duration
 	provider func(awscdk.Stack) *ProviderProps
 }

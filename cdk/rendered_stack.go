@@ -4,7 +4,7 @@ import (
 	"github.com/aws/aws-cdk-go/awscdk/v2"
 	"github.com/aws/constructs-go/constructs/v10"
 
-	"github.com/ensureslr/ensure-slr/internal/check"
+	"github.com/ensureslr/ensure-slr/internal/stack"
 	"github.com/ensureslr/ensure-slr/internal/template"
 )
 
@@ -16,7 +16,7 @@ type deployment struct {
 
 // view joins a stack's template to its constructs.
 type view struct {
-	*check.Stack
+	*stack.Stack
 	stack awscdk.Stack
 	call  *call // nil if the line does not apply
 
@@ -30,25 +30,25 @@ type view struct {
 // readDeployment renders stacks, each of which must come after its parent.
 func readDeployment(stacks []awscdk.Stack, calls calls, render func(awscdk.Stack) *template.Template) deployment {
 	d := deployment{byPath: map[string]*view{}}
-	for _, stack := range stacks {
-		v := &view{stack: stack, call: calls.nearest(stack), Stack: &check.Stack{
-			Name: pathOf(stack), Template: render(stack), Dialect: check.GoCDK, Nested: map[string]*check.Stack{},
+	for _, s := range stacks {
+		v := &view{stack: s, call: calls.nearest(s), Stack: &stack.Stack{
+			Name: pathOf(s), Template: render(s), Dialect: stack.GoCDK, Nested: map[string]*stack.Stack{},
 		}}
-		v.resource = byLogicalID(stack, v.Template)
-		if account := *stack.Account(); !isToken(account) {
+		v.resource = byLogicalID(s, v.Template)
+		if account := *s.Account(); !isToken(account) {
 			v.Account = account
 		}
-		if !isProduct(stack) {
-			v.Deployment = "/" + pathOf(awscdk.Stage_Of(stack))
+		if !isProduct(s) {
+			v.Deployment = "/" + pathOf(awscdk.Stage_Of(s))
 		}
 		if v.ReadOnly = v.call == nil; !v.ReadOnly {
 			v.Options = v.call.Options
-			if calls[v.Name] == nil && (isProduct(stack) || isSupport(stack)) {
+			if calls[v.Name] == nil && (isProduct(s) || isSupport(s)) {
 				v.Include = nil
 			}
 		}
-		if parent := stack.NestedStackParent(); parent != nil {
-			v.parent, v.idInParent = d.byPath[pathOf(parent)], logicalID(stack.NestedStackResource())
+		if parent := s.NestedStackParent(); parent != nil {
+			v.parent, v.idInParent = d.byPath[pathOf(parent)], logicalID(s.NestedStackResource())
 			v.parent.Nested[v.idInParent], v.Deployment = v.Stack, v.parent.Deployment
 		}
 		d.views, d.byPath[v.Name] = append(d.views, v), v
@@ -64,8 +64,8 @@ func readDeployment(stacks []awscdk.Stack, calls calls, render func(awscdk.Stack
 	return d
 }
 
-func (d deployment) stacks() []*check.Stack {
-	stacks := make([]*check.Stack, len(d.views))
+func (d deployment) stacks() []*stack.Stack {
+	stacks := make([]*stack.Stack, len(d.views))
 	for i, v := range d.views {
 		stacks[i] = v.Stack
 	}

@@ -5,51 +5,22 @@ package check
 import (
 	"cmp"
 	"slices"
-	"time"
 
+	"github.com/ensureslr/ensure-slr/internal/stack"
 	"github.com/ensureslr/ensure-slr/internal/template"
 )
-
-// Stack is a template and what is known of its place in a deployment.
-type Stack struct {
-	Name     string // a file or a construct path, for messages
-	Template *template.Template
-	Dialect  Dialect
-	Account  string // empty if it is not known
-	// Deployment is the same, and not empty, for stacks that are deployed together.
-	Deployment string
-	// Nested is by the logical ID of their resource. A nil value is a child that
-	// could not be found.
-	Nested map[string]*Stack
-	After  []*Stack // the stacks that are deployed before it
-	// ReadOnly is true if a plan may declare nothing in the stack.
-	ReadOnly bool
-	// Parameters are present values. They may add a need, and never remove one.
-	Parameters map[string][]string
-	Options
-}
-
-// Options are what the user says about a stack's roles.
-type Options struct {
-	Include  []string // principals to ensure, though nothing may show the need
-	Provided []string // principals whose roles are made elsewhere
-	// IncludeAutomatic treats the roles that AWS would create as required.
-	IncludeAutomatic bool
-	// Propagation is the wait of what a plan declares, or nil for the default.
-	Propagation *time.Duration
-}
 
 // Report is the outcome for one stack.
 type Report struct {
 	Needs    []Need
 	Findings []Finding
-	Notes    []Note
+	Notes    []stack.Note
 }
 
 // Checker checks stacks that may be nested in, or deployed after, each other.
 type Checker struct {
 	subjects []*subject
-	of       map[*Stack]*subject
+	of       map[*stack.Stack]*subject
 
 	provided map[provision]bool
 	makers   func() []maker
@@ -57,9 +28,9 @@ type Checker struct {
 }
 
 // Report checks one of the stacks.
-func (c *Checker) Report(stack *Stack) Report {
-	s := c.of[stack]
-	needs, notes := c.Needs(stack)
+func (c *Checker) Report(st *stack.Stack) Report {
+	s := c.of[st]
+	needs, notes := c.Needs(st)
 	report := Report{Needs: needs, Notes: slices.Concat(notes, s.suppressions().malformed)}
 
 	said := map[Finding]bool{}
@@ -73,18 +44,18 @@ func (c *Checker) Report(stack *Stack) Report {
 		}
 	}
 	if s.template.Exhausted() {
-		report.Notes = append(report.Notes, Note{Line: 1, Doubt: true,
+		report.Notes = append(report.Notes, stack.Note{Line: 1, Doubt: true,
 			Message: "This template's values have too many combinations, so some were not checked. Split it into smaller templates."})
 	}
 	slices.SortStableFunc(report.Findings, func(a, b Finding) int { return cmp.Compare(a.Line, b.Line) })
-	slices.SortStableFunc(report.Notes, func(a, b Note) int { return cmp.Compare(a.Line, b.Line) })
+	slices.SortStableFunc(report.Notes, func(a, b stack.Note) int { return cmp.Compare(a.Line, b.Line) })
 	return report
 }
 
 // Template returns a stack's template as it stands, or nil for a stack that is
 // not being checked.
-func (c *Checker) Template(stack *Stack) *template.Template {
-	if s := c.of[stack]; s != nil {
+func (c *Checker) Template(st *stack.Stack) *template.Template {
+	if s := c.of[st]; s != nil {
 		return s.template
 	}
 	return nil
@@ -92,8 +63,8 @@ func (c *Checker) Template(stack *Stack) *template.Template {
 
 // Update gives a stack the template that a plan leaves it with. The Stack
 // itself is not changed.
-func (c *Checker) Update(stack *Stack, t *template.Template) {
-	if s := c.of[stack]; s.template != t {
+func (c *Checker) Update(st *stack.Stack, t *template.Template) {
+	if s := c.of[st]; s.template != t {
 		s.read(t)
 		c.provided = map[provision]bool{}
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/ensureslr/ensure-slr/internal/role"
+	"github.com/ensureslr/ensure-slr/internal/stack"
 	"github.com/ensureslr/ensure-slr/internal/template"
 )
 
@@ -51,7 +52,7 @@ func (c coverage) orders(r *template.Resource, when template.Assumptions) bool {
 			return false
 		}
 		// A plan's graph is incomplete, so it cannot show that a resource does not wait.
-		return c.Dialect == Terraform || g.after.Has(r) || len(when) > len(r.When) &&
+		return c.Dialect == stack.Terraform || g.after.Has(r) || len(when) > len(r.When) &&
 			slices.ContainsFunc(c.template.SureDependencies(r, when), func(d *template.Resource) bool { return g.has[d] || g.after.Has(d) })
 	})
 }
@@ -89,7 +90,7 @@ func (c coverage) candidates(r *template.Resource, when template.Assumptions) []
 
 // Candidates returns the declarers of a role that a resource could be made to
 // wait for. There are none if it waits already.
-func (c *Checker) Candidates(stack *Stack, id string, spec role.Spec) []*template.Resource {
+func (c *Checker) Candidates(stack *stack.Stack, id string, spec role.Spec) []*template.Resource {
 	s := c.of[stack]
 	r, coverage := s.template.Resource(id), s.coverage(spec)
 	if s.provided(spec) || coverage.orders(r, r.When) {

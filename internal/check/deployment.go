@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/ensureslr/ensure-slr/internal/role"
+	"github.com/ensureslr/ensure-slr/internal/stack"
 	"github.com/ensureslr/ensure-slr/internal/template"
 )
 
@@ -24,13 +25,13 @@ func (n nesting) resource() *template.Resource { return n.parent.template.Resour
 
 // New returns a checker of stacks. Nested and earlier stacks count only if they
 // are in the list too.
-func New(stacks ...*Stack) *Checker {
-	c := &Checker{of: map[*Stack]*subject{}, provided: map[provision]bool{}}
+func New(stacks ...*stack.Stack) *Checker {
+	c := &Checker{of: map[*stack.Stack]*subject{}, provided: map[provision]bool{}}
 	c.makers, c.roles = sync.OnceValue(c.findMakers), sync.OnceValue(c.indexRoles)
-	for _, stack := range stacks {
-		s := &subject{Stack: stack, checker: c}
-		s.read(stack.Template)
-		c.subjects, c.of[stack] = append(c.subjects, s), s
+	for _, st := range stacks {
+		s := &subject{Stack: st, checker: c}
+		s.read(st.Template)
+		c.subjects, c.of[st] = append(c.subjects, s), s
 	}
 	for _, s := range c.subjects {
 		for _, r := range s.template.Resources {
@@ -49,8 +50,8 @@ func New(stacks ...*Stack) *Checker {
 }
 
 // Order returns the stacks, each after its parents and those deployed before it.
-func (c *Checker) Order() []*Stack {
-	var order []*Stack
+func (c *Checker) Order() []*stack.Stack {
+	var order []*stack.Stack
 	seen := map[*subject]bool{}
 	var visit func(*subject)
 	visit = func(s *subject) {

@@ -3,6 +3,7 @@ package check
 import (
 	"testing"
 
+	"github.com/ensureslr/ensure-slr/internal/stack"
 	"github.com/ensureslr/ensure-slr/internal/testbed/expect"
 )
 
@@ -16,13 +17,13 @@ func TestSeveralStacks(t *testing.T) {
 	key := func(account string) string {
 		return "K " + statement("Principal: {AWS: !Sub 'arn:aws:iam::"+account+":role/app'}")
 	}
-	nest := func(a, b *Stack) { a.Nested = map[string]*Stack{"N": b} }
-	accounts := func(first, second string) func(a, b *Stack) {
-		return func(a, b *Stack) { a.Account, b.Account, b.After = first, second, []*Stack{a} }
+	nest := func(a, b *stack.Stack) { a.Nested = map[string]*stack.Stack{"N": b} }
+	accounts := func(first, second string) func(a, b *stack.Stack) {
+		return func(a, b *stack.Stack) { a.Account, b.Account, b.After = first, second, []*stack.Stack{a} }
 	}
 	for name, tc := range map[string]struct {
 		first, second []string
-		relate        func(a, b *Stack)
+		relate        func(a, b *stack.Stack)
 		want          string
 	}{
 		"names, one account":      {[]string{named}, []string{named}, accounts("1", "1"), "|duplicate-role-name A"},
@@ -42,11 +43,11 @@ func TestSeveralStacks(t *testing.T) {
 		"path, other account":     {[]string{pathed}, []string{key("111122223333")}, accounts("111122223333", "444455556666"), "|role-path K"},
 		"path, same account":      {[]string{pathed}, []string{key("${AWS::AccountId}")}, accounts("1", "1"), "|role-path K"},
 		"path, third account":     {[]string{pathed}, []string{key("777788889999")}, accounts("111122223333", "444455556666"), "|"},
-		"path, unrelated":         {[]string{pathed}, []string{key("${AWS::AccountId}")}, func(_, _ *Stack) {}, "|"},
-		"nested in each other":    {[]string{nested}, []string{nested, cluster}, func(a, b *Stack) { nest(a, b); nest(b, a) }, "|undeclared-role Cluster"},
+		"path, unrelated":         {[]string{pathed}, []string{key("${AWS::AccountId}")}, func(_, _ *stack.Stack) {}, "|"},
+		"nested in each other":    {[]string{nested}, []string{nested, cluster}, func(a, b *stack.Stack) { nest(a, b); nest(b, a) }, "|undeclared-role Cluster"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			a, b := stack(t, tc.first...), stack(t, tc.second...)
+			a, b := parseStack(t, tc.first...), parseStack(t, tc.second...)
 			tc.relate(a, b)
 			reports := checkAll(a, b)
 			if got := findings(reports[0]) + "|" + findings(reports[1]); got != tc.want {
@@ -58,8 +59,8 @@ func TestSeveralStacks(t *testing.T) {
 
 func TestEveryParentMustCoverAChild(t *testing.T) {
 	for second, want := range map[string]string{nested + ", DependsOn: Ecs": "", nested: "undeclared-role Cluster"} {
-		child, a, b := stack(t, cluster), stack(t, declareECS, nested+", DependsOn: Ecs"), stack(t, declareECS, second)
-		a.Nested, b.Nested = map[string]*Stack{"N": child}, map[string]*Stack{"N": child}
+		child, a, b := parseStack(t, cluster), parseStack(t, declareECS, nested+", DependsOn: Ecs"), parseStack(t, declareECS, second)
+		a.Nested, b.Nested = map[string]*stack.Stack{"N": child}, map[string]*stack.Stack{"N": child}
 		expect.Equal(t, "findings", findings(checkAll(child, a, b)[0]), want)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/ensureslr/ensure-slr/internal/stack"
 	"github.com/ensureslr/ensure-slr/internal/template"
 )
 
@@ -36,7 +37,7 @@ func FuzzCheck(f *testing.F) {
 		}
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
-		report := checkAll(&Stack{Template: parsed})[0]
+		report := checkAll(&stack.Stack{Template: parsed})[0]
 		runtime.ReadMemStats(&after)
 
 		if got, limit := after.TotalAlloc-before.TotalAlloc, uint64(400<<20+4000*len(source)); got > limit {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/ensureslr/ensure-slr/internal/contract"
 	"github.com/ensureslr/ensure-slr/internal/role"
+	"github.com/ensureslr/ensure-slr/internal/stack"
 	"github.com/ensureslr/ensure-slr/internal/template"
 )
 
@@ -14,8 +15,8 @@ import (
 type gathering struct {
 	*subject
 	uses  map[role.Spec]map[*template.Resource]Use
-	notes []Note
-	said  map[Note]bool
+	notes []stack.Note
+	said  map[stack.Note]bool
 }
 
 func (g *gathering) gather() {
@@ -29,6 +30,7 @@ func (g *gathering) gather() {
 		g.notes = notes
 	}
 
+	g.notes = append(g.notes, g.Notes...)
 	for _, line := range g.template.Hidden {
 		g.note(&template.Resource{}, line, true, "A macro adds resources here, and they may need roles. Check the processed template too.")
 	}
@@ -58,7 +60,7 @@ func (g *gathering) use(spec role.Spec, u Use) {
 	if u.Resource.Deployed {
 		return
 	}
-	if g.Dialect == Terraform {
+	if g.Dialect == stack.Terraform {
 		u.Why = "" // It is in CloudFormation's words.
 	}
 	if g.uses[spec] == nil {
@@ -89,11 +91,11 @@ func (g *gathering) settled(service string) bool {
 }
 
 func (g *gathering) note(r *template.Resource, line int, doubt bool, message string) {
-	key := Note{Resource: r.ID, Message: message, Doubt: doubt}
+	key := stack.Note{Resource: r.ID, Message: message, Doubt: doubt}
 	if r.ID == "" {
 		key.Line = line
 	}
 	if !g.said[key] && (!doubt || !g.suppressions().cover(r.ID, RuleUndeclared)) {
-		g.said[key], g.notes = true, append(g.notes, Note{r.ID, cmp.Or(line, r.Line), message, doubt})
+		g.said[key], g.notes = true, append(g.notes, stack.Note{Resource: r.ID, Line: cmp.Or(line, r.Line), Message: message, Doubt: doubt})
 	}
 }

@@ -60,7 +60,7 @@ func TestNeedsAtRunTime(t *testing.T) {
 		"may create its own":   {resources{roleWith(fleet, createOnly("Resource: !Sub '"+local+"app/*'"))}, "A likely"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			s := stack(t, tc.resources...)
+			s := parseStack(t, tc.resources...)
 			s.IncludeAutomatic = true
 			report := checkAll(s)[0]
 			var got []string
@@ -95,7 +95,7 @@ func TestOwnCustomResource(t *testing.T) {
 		"it declares another role": {createAny, custom("C", "AWSServiceName: spot.amazonaws.com"), cluster + ", DependsOn: C", false},
 	} {
 		t.Run(name, func(t *testing.T) {
-			report := checkAll(stack(t, roleWith(tc.grant), function, tc.custom, tc.cluster))[0]
+			report := checkAll(parseStack(t, roleWith(tc.grant), function, tc.custom, tc.cluster))[0]
 			expect.Equal(t, "a note", len(report.Notes) == 1, tc.note)
 			expect.Equal(t, "a finding", len(report.Findings) == 1, !tc.note)
 		})

@@ -10,6 +10,7 @@ import (
 
 	"github.com/ensureslr/ensure-slr/internal/contract"
 	"github.com/ensureslr/ensure-slr/internal/role"
+	"github.com/ensureslr/ensure-slr/internal/stack"
 	"github.com/ensureslr/ensure-slr/internal/template"
 )
 
@@ -21,8 +22,8 @@ const (
 )
 
 // MacroOptions reads the Parameters of the macro's entry in Transform.
-func MacroOptions(params *template.Node) (Options, error) {
-	var o Options
+func MacroOptions(params *template.Node) (stack.Options, error) {
+	var o stack.Options
 	var errs []error
 	if params != nil && params.Kind != template.Mapping && params.Kind != template.Null {
 		return o, fmt.Errorf("the Parameters of %s are not a mapping: write them as {%s: [spot.amazonaws.com]}", contract.MacroName, optionInclude)
@@ -98,10 +99,10 @@ func macroLine(t *template.Template) (line, bool) {
 
 // LineOptions returns the options that a template gives the macro, and whether
 // it names the macro at all.
-func LineOptions(t *template.Template) (Options, bool) {
+func LineOptions(t *template.Template) (stack.Options, bool) {
 	line, ok := macroLine(t)
 	if !ok {
-		return Options{}, false
+		return stack.Options{}, false
 	}
 	options, _ := line.options() // bad-property reports the error.
 	return options, true
@@ -109,7 +110,7 @@ func LineOptions(t *template.Template) (Options, bool) {
 
 // options takes each parameter that an option refers to at its default, and
 // leaves out what cannot be known.
-func (l line) options() (Options, error) {
+func (l line) options() (stack.Options, error) {
 	return MacroOptions(firstChoice(l.template, l.Get("Parameters")))
 }
 

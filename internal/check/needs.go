@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/ensureslr/ensure-slr/internal/role"
+	"github.com/ensureslr/ensure-slr/internal/stack"
 	"github.com/ensureslr/ensure-slr/internal/template"
 )
 
@@ -89,9 +90,9 @@ func (n Need) Declared() bool {
 }
 
 // Needs returns the roles that one of the stacks needs, and the doubts about others.
-func (c *Checker) Needs(stack *Stack) ([]Need, []Note) {
-	s := c.of[stack]
-	found := gathering{subject: s, uses: map[role.Spec]map[*template.Resource]Use{}, said: map[Note]bool{}}
+func (c *Checker) Needs(st *stack.Stack) ([]Need, []stack.Note) {
+	s := c.of[st]
+	found := gathering{subject: s, uses: map[role.Spec]map[*template.Resource]Use{}, said: map[stack.Note]bool{}}
 	found.gather()
 
 	var needs []Need

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/ensureslr/ensure-slr/internal/role"
+	"github.com/ensureslr/ensure-slr/internal/stack"
 	"github.com/ensureslr/ensure-slr/internal/template"
 )
 
@@ -23,7 +24,7 @@ Resources:
 )
 
 // stack returns a template of resources, each written "ID Type {properties} [more fields]".
-func stack(t *testing.T, resources ...string) *Stack {
+func parseStack(t *testing.T, resources ...string) *stack.Stack {
 	t.Helper()
 	source := preamble
 	for _, resource := range resources {
@@ -37,10 +38,10 @@ func stack(t *testing.T, resources ...string) *Stack {
 	if err != nil {
 		t.Fatalf("%v in:\n%s", err, source)
 	}
-	return &Stack{Name: "app.yaml", Template: parsed}
+	return &stack.Stack{Name: "app.yaml", Template: parsed}
 }
 
-func checkAll(stacks ...*Stack) []Report {
+func checkAll(stacks ...*stack.Stack) []Report {
 	checker := New(stacks...)
 	var reports []Report
 	for _, s := range stacks {
@@ -138,7 +139,7 @@ var needCases = map[string]string{
 
 func TestNeeds(t *testing.T) {
 	for resource, want := range needCases {
-		s := stack(t, "R "+resource, "Stream KinesisFirehose::DeliveryStream",
+		s := parseStack(t, "R "+resource, "Stream KinesisFirehose::DeliveryStream",
 			"Old AutoScaling::LaunchConfiguration {SpotPrice: 1}",
 			"Spot EC2::LaunchTemplate {LaunchTemplateData: {InstanceMarketOptions: {MarketType: spot}}}")
 		s.Account = "111122223333"
@@ -171,7 +172,7 @@ Resources:
 	if err != nil {
 		t.Fatal(err)
 	}
-	if needs := checkAll(&Stack{Template: parsed})[0].Needs; len(needs) != 1 || len(needs[0].Uses) != 2 {
+	if needs := checkAll(&stack.Stack{Template: parsed})[0].Needs; len(needs) != 1 || len(needs[0].Uses) != 2 {
 		t.Errorf("needs = %+v, want one with two uses", needs)
 	}
 }

@@ -4,15 +4,16 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/ensureslr/ensure-slr/internal/stack"
 	"github.com/ensureslr/ensure-slr/internal/template"
 	"github.com/ensureslr/ensure-slr/internal/testbed/expect"
 )
 
-func whole(t *testing.T, source string) *Stack {
+func whole(t *testing.T, source string) *stack.Stack {
 	t.Helper()
 	parsed, err := template.Read(strings.NewReader(source))
 	expect.NoError(t, err)
-	return &Stack{Template: parsed}
+	return &stack.Stack{Template: parsed}
 }
 
 func notes(report Report) string {
@@ -63,21 +64,21 @@ func TestNotes(t *testing.T) {
 }
 
 func TestAMissingChildIsANote(t *testing.T) {
-	s := stack(t, nested)
-	s.Nested = map[string]*Stack{"N": nil}
+	s := parseStack(t, nested)
+	s.Nested = map[string]*stack.Stack{"N": nil}
 	expect.Contains(t, notes(checkAll(s)[0]), "was not found")
 }
 
 func TestOptions(t *testing.T) {
-	s := stack(t, cluster, "Db DSQL::Cluster")
-	s.Options = Options{Provided: []string{"ecs.amazonaws.com"}, IncludeAutomatic: true}
+	s := parseStack(t, cluster, "Db DSQL::Cluster")
+	s.Options = stack.Options{Provided: []string{"ecs.amazonaws.com"}, IncludeAutomatic: true}
 	report := checkAll(s)[0]
 	expect.Equal(t, "findings", findings(report), "undeclared-role Db")
 	expect.Contains(t, report.Findings[0].Message(), "only if the deployer may", "--include-automatic")
 }
 
 func TestMacroOptions(t *testing.T) {
-	read := func(parameters string) (Options, error) {
+	read := func(parameters string) (stack.Options, error) {
 		return MacroOptions(whole(t, "Resources: {}\nP: "+parameters).Template.Section("P"))
 	}
 	got, err := read("{Include: 'spot.amazonaws.com, ecs.amazonaws.com,', Exclude: [], IncludeAutomatic: True, PropagationSeconds: '90'}")

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/ensureslr/ensure-slr/internal/stack"
 	"github.com/ensureslr/ensure-slr/internal/testbed/expect"
 )
 
@@ -49,10 +50,10 @@ func TestRuleNamesAreTheRules(t *testing.T) {
 }
 
 func TestRemediesSuitTheDialect(t *testing.T) {
-	for dialect, want := range map[Dialect]string{
-		CloudFormation: "Transform: EnsureServiceLinkedRoles", Assembly: "addTransform", GoCDK: "Call cdk.Ensure", Terraform: "slr ensure --template -",
+	for dialect, want := range map[stack.Dialect]string{
+		stack.CloudFormation: "Transform: EnsureServiceLinkedRoles", stack.Assembly: "addTransform", stack.GoCDK: "Call cdk.Ensure", stack.Terraform: "slr ensure --template -",
 	} {
-		s := stack(t, cluster)
+		s := parseStack(t, cluster)
 		s.Dialect = dialect
 		found := checkAll(s)[0].Findings[0]
 		expect.Contains(t, found.Remedy, want)
@@ -192,7 +193,7 @@ func TestRules(t *testing.T) {
 		"suffix is other": {resources{"A Custom::R {AWSServiceName: !If [C, es.amazonaws.com, lexv2.amazonaws.com], CustomSuffix: !If [D, '', a]}"}, "", ""},
 	} {
 		t.Run(name, func(t *testing.T) {
-			report := checkAll(stack(t, tc.resources...))[0]
+			report := checkAll(parseStack(t, tc.resources...))[0]
 			if got := findings(report); got != tc.want {
 				t.Fatalf("findings %q, want %q: %+v", got, tc.want, report.Findings)
 			}

@@ -4,17 +4,18 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/ensureslr/ensure-slr/internal/stack"
 	"github.com/ensureslr/ensure-slr/internal/template"
 )
 
 // subject is a stack being checked.
 type subject struct {
-	*Stack
+	*stack.Stack
 	checker *Checker
 	relations
 
 	template *template.Template
-	options  Options // the stack's, with those of its Transform line
+	options  stack.Options // the stack's, with those of its Transform line
 
 	// Each of these is found when it is first asked for.
 	declarations func() declarations

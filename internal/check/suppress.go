@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/ensureslr/ensure-slr/internal/role"
+	"github.com/ensureslr/ensure-slr/internal/stack"
 	"github.com/ensureslr/ensure-slr/internal/template"
 )
 
@@ -25,7 +26,7 @@ type suppression struct{ resource, rule string }
 
 type suppressions struct {
 	valid     map[suppression]bool
-	malformed []Note
+	malformed []stack.Note
 }
 
 func (s suppressions) cover(resource, rule string) bool {
@@ -43,7 +44,7 @@ func findSuppressions(t *template.Template) suppressions {
 
 func (s *suppressions) read(resource string, section *template.Node) {
 	malformed := func(line int, remedy string) {
-		s.malformed = append(s.malformed, Note{Resource: resource, Line: line, Message: "This suppression has no effect. " + remedy})
+		s.malformed = append(s.malformed, stack.Note{Resource: resource, Line: line, Message: "This suppression has no effect. " + remedy})
 	}
 	ignore := section.Get("ignore")
 	if section != nil && ignore == nil {

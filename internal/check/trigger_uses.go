@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/ensureslr/ensure-slr/internal/role"
+	"github.com/ensureslr/ensure-slr/internal/stack"
 	"github.com/ensureslr/ensure-slr/internal/template"
 )
 
@@ -46,7 +47,7 @@ func (g *gathering) wordDoubt(doubt answer, services []string) string {
 		roles = "the roles of " + strings.Join(services, " and ")
 	}
 	switch {
-	case g.Dialect == Terraform:
+	case g.Dialect == stack.Terraform:
 		return fmt.Sprintf("Depending on a value that is known only after apply, this also needs %s.", roles)
 	case len(services) >= many || doubt.predicate == "":
 		return fmt.Sprintf("Depending on %s, this also needs %s.", doubt.subject, roles)

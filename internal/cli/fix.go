@@ -10,11 +10,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/ensureslr/ensure-slr/internal/check"
 	"github.com/ensureslr/ensure-slr/internal/contract"
 	"github.com/ensureslr/ensure-slr/internal/edit"
 	"github.com/ensureslr/ensure-slr/internal/plan"
 	"github.com/ensureslr/ensure-slr/internal/source"
+	"github.com/ensureslr/ensure-slr/internal/stack"
 	"github.com/ensureslr/ensure-slr/internal/template"
 )
 
@@ -79,12 +79,12 @@ func (o *fixOptions) run(cmd *cobra.Command, paths []string) error {
 }
 
 func refuseTerraform(in *source.Inputs) {
-	in.Stacks = slices.DeleteFunc(in.Stacks, func(stack *check.Stack) bool {
-		refusal := source.Broken{File: stack.Name, Cause: `a Terraform plan cannot be edited: run "slr ensure --template" on it before you apply it`}
-		if stack.Dialect == check.Terraform && !slices.Contains(in.Broken, refusal) {
+	in.Stacks = slices.DeleteFunc(in.Stacks, func(st *stack.Stack) bool {
+		refusal := source.Broken{File: st.Name, Cause: `a Terraform plan cannot be edited: run "slr ensure --template" on it before you apply it`}
+		if st.Dialect == stack.Terraform && !slices.Contains(in.Broken, refusal) {
 			in.Broken = append(in.Broken, refusal)
 		}
-		return stack.Dialect == check.Terraform
+		return st.Dialect == stack.Terraform
 	})
 }
 
@@ -97,25 +97,25 @@ type fixer struct {
 }
 
 // fix applies all of a plan or none of it. It fails only if it cannot print.
-func (f *fixer) fix(stack *check.Stack, p plan.Plan) error {
+func (f *fixer) fix(st *stack.Stack, p plan.Plan) error {
 	edits := p.Edits()
-	if advice := generatorAdvice(stack); advice != "" && len(edits) > 0 {
-		f.report.generated(stack, p, advice)
+	if advice := generatorAdvice(st); advice != "" && len(edits) > 0 {
+		f.report.generated(st, p, advice)
 		return nil
 	}
-	before, after, err := f.edit(stack.Name, edits)
+	before, after, err := f.edit(st.Name, edits)
 	switch {
 	case err != nil:
-		f.report.leftAlone(stack, err, edit.Instructions(before, edits))
+		f.report.leftAlone(st, err, edit.Instructions(before, edits))
 		after = before
 	case len(edits) > 0:
-		f.report.changed(stack, p, f.diff)
+		f.report.changed(st, p, f.diff)
 	}
 
 	if f.diff {
-		return printDiff(f.out, stack.Name, edit.Text(before), edit.Text(after))
+		return printDiff(f.out, st.Name, edit.Text(before), edit.Text(after))
 	}
-	if stack.Name == standardInput {
+	if st.Name == standardInput {
 		_, err := f.out.Write(after)
 		return err
 	}
@@ -145,11 +145,11 @@ func (f *fixer) edit(name string, edits []template.Edit) (before, after []byte, 
 
 // generatorAdvice says where to make the change if a tool wrote the template,
 // since that tool would undo an edit.
-func generatorAdvice(stack *check.Stack) string {
+func generatorAdvice(st *stack.Stack) string {
 	switch {
-	case stack.Dialect == check.Assembly:
+	case st.Dialect == stack.Assembly:
 		return `CDK writes it. In the app, call stack.addTransform("` + contract.MacroName + `") or, in Go, cdk.EnsureServiceLinkedRoles(app, nil).`
-	case filepath.Base(filepath.Dir(stack.Name)) == ".serverless":
+	case filepath.Base(filepath.Dir(st.Name)) == ".serverless":
 		return `the Serverless Framework writes it. In serverless.yml, add "Transform: ` + contract.MacroName + `" under "resources".`
 	}
 	return ""

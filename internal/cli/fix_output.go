@@ -11,6 +11,7 @@ import (
 	"github.com/ensureslr/ensure-slr/internal/check"
 	"github.com/ensureslr/ensure-slr/internal/contract"
 	"github.com/ensureslr/ensure-slr/internal/plan"
+	"github.com/ensureslr/ensure-slr/internal/stack"
 )
 
 // fixReport says what "slr fix" did. It gives no line numbers, since the edits
@@ -19,34 +20,34 @@ type fixReport struct {
 	printer
 	files      int  // that were changed
 	declares   bool // a changed file has a new custom resource
-	unfinished map[*check.Stack]bool
+	unfinished map[*stack.Stack]bool
 }
 
-func (r *fixReport) say(stack *check.Stack, look style, heading, message string) {
-	fmt.Fprintln(r, r.paint(bold, place(stack, 0)), r.paint(look, heading+":"), plain(message))
+func (r *fixReport) say(st *stack.Stack, look style, heading, message string) {
+	fmt.Fprintln(r, r.paint(bold, place(st, 0)), r.paint(look, heading+":"), plain(message))
 }
 
-func (r *fixReport) fail(stack *check.Stack, heading, message string) {
+func (r *fixReport) fail(st *stack.Stack, heading, message string) {
 	if r.unfinished == nil {
-		r.unfinished = map[*check.Stack]bool{}
+		r.unfinished = map[*stack.Stack]bool{}
 	}
-	r.unfinished[stack] = true
-	r.say(stack, red, heading, message)
+	r.unfinished[st] = true
+	r.say(st, red, heading, message)
 }
 
-func (r *fixReport) changed(stack *check.Stack, p plan.Plan, diff bool) {
+func (r *fixReport) changed(st *stack.Stack, p plan.Plan, diff bool) {
 	r.files++
 	for _, d := range p.Declare {
 		r.declares = r.declares || !d.Extends
 		if !diff {
-			r.say(stack, green, "fixed", fmt.Sprintf("%s now ensures %s.", d.ID, ensured(d)))
+			r.say(st, green, "fixed", fmt.Sprintf("%s now ensures %s.", d.ID, ensured(d)))
 		}
 	}
 	if diff {
 		return
 	}
 	for _, w := range p.Waits {
-		r.say(stack, green, "fixed", fmt.Sprintf("%s now waits for %s.", w.Resource, w.For))
+		r.say(st, green, "fixed", fmt.Sprintf("%s now waits for %s.", w.Resource, w.For))
 	}
 }
 
@@ -64,33 +65,33 @@ func ensured(d plan.Declaration) string {
 	return strings.Join(names, ", ")
 }
 
-func (r *fixReport) leftAlone(stack *check.Stack, cause error, instructions []string) {
-	r.fail(stack, "left alone", fmt.Sprintf("%v. Make these edits by hand:", cause))
+func (r *fixReport) leftAlone(st *stack.Stack, cause error, instructions []string) {
+	r.fail(st, "left alone", fmt.Sprintf("%v. Make these edits by hand:", cause))
 	for _, instruction := range instructions {
 		printLine(r, "  %s", instruction)
 	}
 }
 
-func (r *fixReport) generated(stack *check.Stack, p plan.Plan, advice string) {
-	r.fail(stack, "left alone", advice)
+func (r *fixReport) generated(st *stack.Stack, p plan.Plan, advice string) {
+	r.fail(st, "left alone", advice)
 	for _, d := range p.Declare {
 		printLine(r, "  It needs %s.", ensured(d))
 	}
 	for _, w := range p.Waits {
-		printLine(r, "  %s", about(stack, w.Resource, "This must wait for its roles."))
+		printLine(r, "  %s", about(st, w.Resource, "This must wait for its roles."))
 	}
 }
 
 // remaining names what no edit settles.
-func (r *fixReport) remaining(stack *check.Stack, p plan.Plan) {
+func (r *fixReport) remaining(st *stack.Stack, p plan.Plan) {
 	for _, b := range p.Blocked {
-		r.fail(stack, "not fixed", about(stack, b.Resource, b.Reason+" "+b.Remedy))
+		r.fail(st, "not fixed", about(st, b.Resource, b.Reason+" "+b.Remedy))
 	}
 	for _, doubt := range p.Doubts {
-		r.say(stack, yellow, "note", about(stack, doubt.Resource, doubt.Message))
+		r.say(st, yellow, "note", about(st, doubt.Resource, doubt.Message))
 	}
-	if _, named := check.LineOptions(stack.Template); named && generatorAdvice(stack) == "" {
-		r.say(stack, yellow, "note", "The macro adds this template's roles. To write them into the file, first remove "+contract.MacroName+" from Transform.")
+	if _, named := check.LineOptions(st.Template); named && generatorAdvice(st) == "" {
+		r.say(st, yellow, "note", "The macro adds this template's roles. To write them into the file, first remove "+contract.MacroName+" from Transform.")
 	}
 }
 

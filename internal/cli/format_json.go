@@ -5,6 +5,7 @@ import (
 
 	"github.com/ensureslr/ensure-slr/internal/check"
 	"github.com/ensureslr/ensure-slr/internal/source"
+	"github.com/ensureslr/ensure-slr/internal/stack"
 )
 
 type jsonReport struct {
@@ -17,7 +18,7 @@ type jsonTemplate struct {
 	File     string        `json:"file"`
 	Needs    []jsonNeed    `json:"needs"`
 	Findings []jsonFinding `json:"findings"`
-	Notes    []check.Note  `json:"notes,omitempty"`
+	Notes    []stack.Note  `json:"notes,omitempty"`
 }
 
 type jsonFinding struct {

@@ -7,22 +7,23 @@ import (
 	"strings"
 
 	"github.com/ensureslr/ensure-slr/internal/check"
+	"github.com/ensureslr/ensure-slr/internal/stack"
 )
 
 func writeText(out io.Writer, c checked) error {
 	p, buffer := newPrinter(out), bufio.NewWriter(out)
 	p.Writer = buffer
-	for i, stack := range c.Stacks {
+	for i, st := range c.Stacks {
 		report := c.reports[i]
 		listed := c.verbose || c.single && (i == 0 || len(report.Needs) > 0)
 		if listed {
-			p.needs(stack.Name, report.Needs)
+			p.needs(st.Name, report.Needs)
 		}
 		for _, f := range report.Findings {
-			p.finding(stack, f)
+			p.finding(st, f)
 		}
 		for _, n := range report.Notes {
-			p.note(stack, n)
+			p.note(st, n)
 		}
 		if listed || len(report.Findings)+len(report.Notes) > 0 {
 			fmt.Fprintln(p)
@@ -50,9 +51,9 @@ func (p printer) needs(file string, needs []check.Need) {
 func (p printer) summary(c checked) {
 	plans := map[string]bool{} // A plan has a stack for each account.
 	templates := 0
-	for _, stack := range c.Stacks {
-		if stack.Dialect == check.Terraform {
-			plans[stack.Name] = true
+	for _, st := range c.Stacks {
+		if st.Dialect == stack.Terraform {
+			plans[st.Name] = true
 		} else {
 			templates++
 		}

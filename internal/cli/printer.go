@@ -9,6 +9,7 @@ import (
 
 	"github.com/ensureslr/ensure-slr/internal/check"
 	"github.com/ensureslr/ensure-slr/internal/source"
+	"github.com/ensureslr/ensure-slr/internal/stack"
 )
 
 // style is a terminal's code for a look.
@@ -45,12 +46,12 @@ func (p printer) paint(s style, text string) string {
 	return fmt.Sprintf("\x1b[%dm%s\x1b[0m", s, plain(text))
 }
 
-func (p printer) finding(stack *check.Stack, f check.Finding) {
-	fmt.Fprintln(p, p.paint(bold, place(stack, f.Line)), p.paint(red, f.Rule+":"), plain(about(stack, f.Resource, f.Message())))
+func (p printer) finding(st *stack.Stack, f check.Finding) {
+	fmt.Fprintln(p, p.paint(bold, place(st, f.Line)), p.paint(red, f.Rule+":"), plain(about(st, f.Resource, f.Message())))
 }
 
-func (p printer) note(stack *check.Stack, n check.Note) {
-	fmt.Fprintln(p, p.paint(bold, place(stack, n.Line)), p.paint(yellow, "note:"), plain(about(stack, n.Resource, n.Message)))
+func (p printer) note(st *stack.Stack, n stack.Note) {
+	fmt.Fprintln(p, p.paint(bold, place(st, n.Line)), p.paint(yellow, "note:"), plain(about(st, n.Resource, n.Message)))
 }
 
 // passed writes a line for each reason to pass over a file or, if each is true,
@@ -69,16 +70,16 @@ func (p printer) passed(files []source.Passed, each bool) {
 }
 
 // place is the start of a line that editors can follow. A plan has no lines.
-func place(stack *check.Stack, line int) string {
+func place(st *stack.Stack, line int) string {
 	if line == 0 {
-		return stack.Name + ":"
+		return st.Name + ":"
 	}
-	return fmt.Sprintf("%s:%d:", stack.Name, line)
+	return fmt.Sprintf("%s:%d:", st.Name, line)
 }
 
 // about puts before a message the resource that it is about, if there is one.
-func about(stack *check.Stack, id, message string) string {
-	if r := stack.Template.Resource(id); r != nil {
+func about(st *stack.Stack, id, message string) string {
+	if r := st.Template.Resource(id); r != nil {
 		return r.Label() + ": " + message
 	}
 	return message

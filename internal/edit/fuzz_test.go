@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/ensureslr/ensure-slr/internal/check"
 	"github.com/ensureslr/ensure-slr/internal/plan"
+	"github.com/ensureslr/ensure-slr/internal/stack"
 	"github.com/ensureslr/ensure-slr/internal/template"
 	"github.com/ensureslr/ensure-slr/internal/testbed/expect"
 )
@@ -36,7 +36,7 @@ Resources:
 `))
 
 	planned := func(t *template.Template) []template.Edit {
-		return plan.Make(plan.Fix, &check.Stack{Template: t})[0].Edits()
+		return plan.Make(plan.Fix, &stack.Stack{Template: t})[0].Edits()
 	}
 	f.Fuzz(func(t *testing.T, content []byte) {
 		before, err := template.Read(bytes.NewReader(content))

@@ -13,6 +13,7 @@ import (
 	"github.com/ensureslr/ensure-slr/internal/check"
 	"github.com/ensureslr/ensure-slr/internal/edit"
 	"github.com/ensureslr/ensure-slr/internal/plan"
+	"github.com/ensureslr/ensure-slr/internal/stack"
 	"github.com/ensureslr/ensure-slr/internal/template"
 )
 
@@ -78,13 +79,13 @@ func transform(log *slog.Logger, req Request) ([]byte, error) {
 		return req.Fragment, nil
 	}
 
-	stack := &check.Stack{Template: t, Options: options, Parameters: map[string][]string{}}
+	st := &stack.Stack{Template: t, Options: options, Parameters: map[string][]string{}}
 	for _, parameter := range req.Parameters.Entries() {
 		for _, value := range parameter.Value.Elements() {
-			stack.Parameters[parameter.Key] = append(stack.Parameters[parameter.Key], value.Text)
+			st.Parameters[parameter.Key] = append(st.Parameters[parameter.Key], value.Text)
 		}
 	}
-	p := plan.Make(plan.Macro, stack)[0]
+	p := plan.Make(plan.Macro, st)[0]
 	fragment, err := edit.Splice(req.Fragment, written, p.Edits())
 	if err != nil {
 		log.Warn("resources in an Fn::ForEach do not wait for their roles: list the macro after AWS::LanguageExtensions")

@@ -8,6 +8,7 @@ import (
 
 	"github.com/ensureslr/ensure-slr/internal/check"
 	"github.com/ensureslr/ensure-slr/internal/role"
+	"github.com/ensureslr/ensure-slr/internal/stack"
 	"github.com/ensureslr/ensure-slr/internal/template"
 )
 
@@ -30,7 +31,7 @@ type Plan struct {
 	Waits   []Wait
 	Blocked []Blocked
 	// Doubts are about roles that the stack may need, and that are not planned.
-	Doubts []check.Note
+	Doubts []stack.Note
 
 	token       *template.Node
 	propagation *time.Duration
@@ -90,7 +91,7 @@ const (
 
 // Make returns a plan for each stack, in order. A stack that names the macro is
 // left to it, so its plan holds only what the macro cannot do.
-func Make(mode Mode, stacks ...*check.Stack) []Plan {
+func Make(mode Mode, stacks ...*stack.Stack) []Plan {
 	checker := check.New(stacks...)
 	if mode != Macro {
 		runMacros(checker, stacks)
@@ -99,34 +100,34 @@ func Make(mode Mode, stacks ...*check.Stack) []Plan {
 }
 
 // makeAll plans each stack once those that can provide for it are planned.
-func makeAll(checker *check.Checker, mode Mode, stacks []*check.Stack) []Plan {
-	of := map[*check.Stack]Plan{}
+func makeAll(checker *check.Checker, mode Mode, stacks []*stack.Stack) []Plan {
+	of := map[*stack.Stack]Plan{}
 	order := checker.Order()
-	for _, stack := range order {
-		of[stack] = newPlanner(checker, stack, mode).plan()
+	for _, st := range order {
+		of[st] = newPlanner(checker, st, mode).plan()
 	}
 	// What was blocked may be able to wait for a nested stack that has gained its role.
-	for _, stack := range slices.Backward(order) {
-		if plan := of[stack]; len(plan.Blocked) > 0 && len(stack.Nested) > 0 {
-			again := newPlanner(checker, stack, mode).plan()
+	for _, st := range slices.Backward(order) {
+		if plan := of[st]; len(plan.Blocked) > 0 && len(st.Nested) > 0 {
+			again := newPlanner(checker, st, mode).plan()
 			plan.Waits, plan.Blocked = append(plan.Waits, again.Waits...), again.Blocked
-			of[stack] = plan
+			of[st] = plan
 		}
 	}
 	plans := make([]Plan, len(stacks))
-	for i, stack := range stacks {
-		plans[i] = of[stack]
+	for i, st := range stacks {
+		plans[i] = of[st]
 	}
 	return plans
 }
 
 // runMacros gives each stack that names the macro what the macro would add. It
 // sees one template, and none of the user's options but those of its line.
-func runMacros(checker *check.Checker, stacks []*check.Stack) {
-	for _, stack := range stacks {
-		if options, named := check.LineOptions(stack.Template); named {
-			alone := &check.Stack{Template: stack.Template, Options: options}
-			checker.Update(stack, stack.Template.Apply(Make(Macro, alone)[0].Edits()))
+func runMacros(checker *check.Checker, stacks []*stack.Stack) {
+	for _, st := range stacks {
+		if options, named := check.LineOptions(st.Template); named {
+			alone := &stack.Stack{Template: st.Template, Options: options}
+			checker.Update(st, st.Template.Apply(Make(Macro, alone)[0].Edits()))
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/ensureslr/ensure-slr/internal/check"
+	"github.com/ensureslr/ensure-slr/internal/stack"
 	"github.com/ensureslr/ensure-slr/internal/template"
 	"github.com/ensureslr/ensure-slr/internal/testbed/expect"
 )
@@ -34,12 +35,12 @@ func source(resources ...string) string {
 	return "Resources:\n  " + strings.Join(resources, "}\n  ") + "}\n"
 }
 
-func read(t interface{ Fatal(...any) }, source string) *check.Stack {
+func read(t interface{ Fatal(...any) }, source string) *stack.Stack {
 	parsed, err := template.Read(strings.NewReader(source))
 	if err != nil {
 		t.Fatal(err, source)
 	}
-	return &check.Stack{Name: "app.yaml", Template: parsed}
+	return &stack.Stack{Name: "app.yaml", Template: parsed}
 }
 
 // brief writes a plan as its declarations, waits (>) and blocked resources (!).
@@ -109,16 +110,16 @@ func TestOneStack(t *testing.T) {
 }
 
 func TestSeveralStacks(t *testing.T) {
-	nest := func(a, b *check.Stack) { a.Nested = map[string]*check.Stack{"N": b} }
-	together := func(a, b *check.Stack) { a.Deployment, b.Deployment = "app", "app" }
-	inOrder := func(a, b *check.Stack) { together(a, b); b.After = []*check.Stack{a} }
-	apart := func(a, b *check.Stack) { inOrder(a, b); a.Account, b.Account = "1", "2" }
+	nest := func(a, b *stack.Stack) { a.Nested = map[string]*stack.Stack{"N": b} }
+	together := func(a, b *stack.Stack) { a.Deployment, b.Deployment = "app", "app" }
+	inOrder := func(a, b *stack.Stack) { together(a, b); b.After = []*stack.Stack{a} }
+	apart := func(a, b *stack.Stack) { inOrder(a, b); a.Account, b.Account = "1", "2" }
 	for name, tc := range map[string]struct {
 		first, second string
-		relate        func(a, b *check.Stack)
+		relate        func(a, b *stack.Stack)
 		want          string
 	}{
-		"unrelated":            {source("R: " + native), source("C: " + cluster), func(_, _ *check.Stack) {}, "|List(ecs) C>List"},
+		"unrelated":            {source("R: " + native), source("C: " + cluster), func(_, _ *stack.Stack) {}, "|List(ecs) C>List"},
 		"earlier plans it":     {source("C: " + cluster), source("C: " + cluster), inOrder, "List(ecs) C>List|"},
 		"earlier, sometimes":   {source("C: " + cluster + ", Condition: X"), source("C: " + cluster), inOrder, "List(ecs?X) C>List|List(ecs) C>List"},
 		"earlier, elsewhere":   {source("R: " + native), source("C: " + cluster), apart, "|List(ecs) C>List"},
@@ -144,7 +145,7 @@ func TestSeveralStacks(t *testing.T) {
 
 func TestOptions(t *testing.T) {
 	s := read(t, source("C: "+cluster, "Db: {Type: AWS::DSQL::Cluster"))
-	s.Options = check.Options{Include: []string{"spot.amazonaws.com"}, Provided: []string{"ecs.amazonaws.com"}}
+	s.Options = stack.Options{Include: []string{"spot.amazonaws.com"}, Provided: []string{"ecs.amazonaws.com"}}
 	expect.Equal(t, "plan", brief(Make(Macro, s)[0]), "List(spot)")
 	s.IncludeAutomatic = true
 	expect.Equal(t, "with automatic roles", brief(Make(Macro, s)[0]), "List(dsql spot) Db>List")

@@ -7,13 +7,14 @@ import (
 
 	"github.com/ensureslr/ensure-slr/internal/check"
 	"github.com/ensureslr/ensure-slr/internal/role"
+	"github.com/ensureslr/ensure-slr/internal/stack"
 	"github.com/ensureslr/ensure-slr/internal/template"
 )
 
 // planner makes the plan for one stack.
 type planner struct {
 	checker *check.Checker
-	stack   *check.Stack
+	stack   *stack.Stack
 	mode    Mode
 
 	template *template.Template
@@ -22,11 +23,11 @@ type planner struct {
 	Plan
 }
 
-func newPlanner(checker *check.Checker, stack *check.Stack, mode Mode) *planner {
+func newPlanner(checker *check.Checker, st *stack.Stack, mode Mode) *planner {
 	return &planner{
-		checker: checker, stack: stack, mode: mode,
-		template: checker.Template(stack), waiting: map[Wait]bool{},
-		Plan: Plan{propagation: stack.Propagation},
+		checker: checker, stack: st, mode: mode,
+		template: checker.Template(st), waiting: map[Wait]bool{},
+		Plan: Plan{propagation: st.Propagation},
 	}
 }
 
@@ -36,7 +37,7 @@ func (p *planner) plan() Plan {
 		return p.Plan
 	}
 	needs, notes := p.checker.Needs(p.stack)
-	p.Doubts = slices.DeleteFunc(notes, func(n check.Note) bool { return !n.Doubt })
+	p.Doubts = slices.DeleteFunc(notes, func(n stack.Note) bool { return !n.Doubt })
 
 	var missing []check.Need
 	for _, need := range needs {
@@ -107,7 +108,7 @@ func (p *planner) passOn() {
 	update := func() { p.checker.Update(p.stack, p.template.Apply(p.Edits())) }
 	update()
 	for _, id := range slices.Sorted(maps.Keys(p.stack.Nested)) {
-		for _, spec := range p.lacking(p.stack.Nested[id], map[*check.Stack]bool{p.stack: true}) {
+		for _, spec := range p.lacking(p.stack.Nested[id], map[*stack.Stack]bool{p.stack: true}) {
 			if declarers := p.checker.Candidates(p.stack, id, spec); len(declarers) > 0 {
 				p.wait(id, declarers[0].ID)
 				update()
@@ -117,23 +118,23 @@ func (p *planner) passOn() {
 }
 
 // lacking returns the roles that a stack, or one nested in it, would have to declare.
-func (p *planner) lacking(stack *check.Stack, seen map[*check.Stack]bool) []role.Spec {
-	if seen[stack] || p.checker.Template(stack) == nil {
+func (p *planner) lacking(st *stack.Stack, seen map[*stack.Stack]bool) []role.Spec {
+	if seen[st] || p.checker.Template(st) == nil {
 		return nil
 	}
-	seen[stack] = true
+	seen[st] = true
 	var specs []role.Spec
-	if !stack.ReadOnly {
-		trial := newPlanner(p.checker, stack, p.mode)
-		needs, _ := p.checker.Needs(stack)
+	if !st.ReadOnly {
+		trial := newPlanner(p.checker, st, p.mode)
+		needs, _ := p.checker.Needs(st)
 		for _, need := range needs {
 			if len(trial.useDeclarers(need.Uses)) > 0 {
 				specs = append(specs, need.Spec)
 			}
 		}
 	}
-	for _, id := range slices.Sorted(maps.Keys(stack.Nested)) {
-		specs = append(specs, p.lacking(stack.Nested[id], seen)...)
+	for _, id := range slices.Sorted(maps.Keys(st.Nested)) {
+		specs = append(specs, p.lacking(st.Nested[id], seen)...)
 	}
 	return specs
 }

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/ensureslr/ensure-slr/internal/check"
+	"github.com/ensureslr/ensure-slr/internal/stack"
 	"github.com/ensureslr/ensure-slr/internal/template"
 )
 
@@ -65,7 +66,7 @@ func TestPlansSettleEveryNeed(t *testing.T) {
 	for seed := *firstSeed; seed < *firstSeed+*seeds; seed++ {
 		r := rand.New(rand.NewPCG(seed, 0))
 		mode := []Mode{Macro, Fix, CDK}[seed%3]
-		var stacks []*check.Stack
+		var stacks []*stack.Stack
 		var sources []string
 		for i := range 1 + r.IntN(4) {
 			sources = append(sources, randomStack(r, i == 0))
@@ -73,7 +74,7 @@ func TestPlansSettleEveryNeed(t *testing.T) {
 			stacks[i].Deployment = "app"
 		}
 		if len(stacks) > 1 {
-			stacks[0].Nested = map[string]*check.Stack{"N": stacks[1]}
+			stacks[0].Nested = map[string]*stack.Stack{"N": stacks[1]}
 		}
 		if len(stacks) > 2 {
 			stacks[2].After = stacks[:1]

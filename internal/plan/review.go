@@ -7,21 +7,22 @@ import (
 
 	"github.com/ensureslr/ensure-slr/internal/check"
 	"github.com/ensureslr/ensure-slr/internal/role"
+	"github.com/ensureslr/ensure-slr/internal/stack"
 )
 
 // Review checks stacks as they will be deployed: what the macro would add counts
 // as declared and ordered. Where a role is missing, the advice is the plan's.
-func Review(stacks ...*check.Stack) []check.Report {
+func Review(stacks ...*stack.Stack) []check.Report {
 	checker := check.New(stacks...)
 	runMacros(checker, stacks)
 	reports, missing := make([]check.Report, len(stacks)), false
-	for i, stack := range stacks {
-		reports[i] = checker.Report(stack)
+	for i, st := range stacks {
+		reports[i] = checker.Report(st)
 		// A mistake in what the macro adds is reported where it came from.
 		reports[i].Findings = slices.DeleteFunc(reports[i].Findings, func(f check.Finding) bool {
-			return f.Resource != "" && stack.Template.Resource(f.Resource) == nil
+			return f.Resource != "" && st.Template.Resource(f.Resource) == nil
 		})
-		missing = missing || stack.Dialect != check.Terraform && slices.ContainsFunc(reports[i].Findings, aboutNeed)
+		missing = missing || st.Dialect != stack.Terraform && slices.ContainsFunc(reports[i].Findings, aboutNeed)
 	}
 	if missing {
 		for i, plan := range makeAll(checker, Fix, stacks) {
@@ -33,7 +34,7 @@ func Review(stacks ...*check.Stack) []check.Report {
 
 func aboutNeed(f check.Finding) bool { return f.Role != role.Spec{} }
 
-func (p Plan) advise(findings []check.Finding, dialect check.Dialect) {
+func (p Plan) advise(findings []check.Finding, dialect stack.Dialect) {
 	type use struct {
 		resource string
 		role     role.Spec
@@ -48,7 +49,7 @@ func (p Plan) advise(findings []check.Finding, dialect check.Dialect) {
 	for i, f := range findings {
 		if b, ok := blocked[use{f.Resource, f.Role}]; ok {
 			findings[i].Remedy = b.Reason + " " + b.Remedy
-		} else if ids := waits[f.Resource]; f.Rule == check.RuleUnordered && dialect == check.CloudFormation && len(p.Declare) == 0 && len(ids) > 0 {
+		} else if ids := waits[f.Resource]; f.Rule == check.RuleUnordered && dialect == stack.CloudFormation && len(p.Declare) == 0 && len(ids) > 0 {
 			findings[i].Remedy = fmt.Sprintf(`Add %s to its DependsOn, or run "slr fix".`, strings.Join(ids, " and "))
 		}
 	}

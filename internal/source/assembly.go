@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 	"regexp"
 
-	"github.com/ensureslr/ensure-slr/internal/check"
+	"github.com/ensureslr/ensure-slr/internal/stack"
 )
 
 var environmentAccount = regexp.MustCompile(`^aws://(\d{12})/`)
@@ -28,8 +28,8 @@ type manifest struct {
 func (l *loader) linkAssemblies() (passed []Passed) {
 	isAssembly := map[string]bool{}
 	for _, f := range l.files {
-		stack, dir := f.template(), filepath.Dir(f.name)
-		if stack == nil || f.name == stdin {
+		st, dir := f.template(), filepath.Dir(f.name)
+		if st == nil || f.name == stdin {
 			continue
 		}
 		if _, seen := isAssembly[dir]; !seen {
@@ -42,7 +42,7 @@ func (l *loader) linkAssemblies() (passed []Passed) {
 			isAssembly[dir] = json.Unmarshal(text, &m) == nil && l.linkManifest(dir, m)
 		}
 		if isAssembly[dir] {
-			stack.Dialect = check.Assembly
+			st.Dialect = stack.Assembly
 		}
 	}
 	return passed
@@ -50,23 +50,23 @@ func (l *loader) linkAssemblies() (passed []Passed) {
 
 // linkManifest reports whether the manifest names any template.
 func (l *loader) linkManifest(dir string, m manifest) (isAssembly bool) {
-	stacks := map[string]*check.Stack{}
+	stacks := map[string]*stack.Stack{}
 	for id, artifact := range m.Artifacts {
 		if name := artifact.Properties.TemplateFile; name != "" {
 			stacks[id], isAssembly = l.find(filepath.Join(dir, name)).template(), true
 		}
 	}
-	for id, stack := range stacks {
-		if stack == nil {
+	for id, st := range stacks {
+		if st == nil {
 			continue
 		}
-		deployTogether(stack, realPath(dir))
+		deployTogether(st, realPath(dir))
 		if account := environmentAccount.FindStringSubmatch(m.Artifacts[id].Environment); account != nil {
-			stack.Account = account[1]
+			st.Account = account[1]
 		}
 		for _, dependency := range m.Artifacts[id].Dependencies {
 			if earlier := stacks[dependency]; earlier != nil {
-				stack.After = append(stack.After, earlier)
+				st.After = append(st.After, earlier)
 			}
 		}
 	}
@@ -74,10 +74,10 @@ func (l *loader) linkManifest(dir string, m manifest) (isAssembly bool) {
 }
 
 // deployTogether puts a stack and all that is nested in it into a deployment.
-func deployTogether(stack *check.Stack, deployment string) {
-	if stack != nil && stack.Deployment == "" {
-		stack.Deployment = deployment
-		for _, child := range stack.Nested {
+func deployTogether(st *stack.Stack, deployment string) {
+	if st != nil && st.Deployment == "" {
+		st.Deployment = deployment
+		for _, child := range st.Nested {
 			deployTogether(child, deployment)
 		}
 	}

@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/ensureslr/ensure-slr/internal/check"
+	"github.com/ensureslr/ensure-slr/internal/stack"
 	"github.com/ensureslr/ensure-slr/internal/testbed/expect"
 )
 
@@ -33,7 +33,7 @@ func TestAssemblies(t *testing.T) {
 
 	var got []string
 	for _, s := range in.Stacks {
-		got = append(got, fmt.Sprintln(s.Dialect == check.Assembly, filepath.Base(s.Deployment), len(s.After), s.Account))
+		got = append(got, fmt.Sprintln(s.Dialect == stack.Assembly, filepath.Base(s.Deployment), len(s.After), s.Account))
 	}
 	expect.Same(t, "whether CDK's, deployment, earlier stacks and account", got,
 		"true out 0 111122223333\n", "true out 0 \n", "true out 1 \n", "true . 0 \n", "true assembly-Prod 0 \n", "false . 0 \n")

@@ -8,7 +8,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/ensureslr/ensure-slr/internal/check"
+	"github.com/ensureslr/ensure-slr/internal/stack"
 	"github.com/ensureslr/ensure-slr/internal/template"
 	"github.com/ensureslr/ensure-slr/internal/terraform"
 )
@@ -20,7 +20,7 @@ const stdin = "-"
 type file struct {
 	name   string
 	named  bool           // by the user, so that it must be a template or a plan
-	stacks []*check.Stack // one for a template, and one for each account of a plan
+	stacks []*stack.Stack // one for a template, and one for each account of a plan
 	err    error
 }
 
@@ -46,20 +46,20 @@ func (f *file) read(r io.Reader) error {
 	if isPlan {
 		parts, err := terraform.Read(text)
 		for _, part := range parts {
-			f.stacks = append(f.stacks, &check.Stack{Name: f.name, Template: part.Template, Account: part.Account, Dialect: check.Terraform})
+			f.stacks = append(f.stacks, &stack.Stack{Name: f.name, Template: part.Template, Account: part.Account, Dialect: stack.Terraform})
 		}
 		return err
 	}
 	t, err := template.Read(text)
 	if err == nil {
-		f.stacks = []*check.Stack{{Name: f.name, Template: t}}
+		f.stacks = []*stack.Stack{{Name: f.name, Template: t}}
 	}
 	return err
 }
 
 // template returns the file's stack if it is a template, or else nil.
-func (f *file) template() *check.Stack {
-	if f == nil || f.err != nil || f.stacks[0].Dialect == check.Terraform {
+func (f *file) template() *stack.Stack {
+	if f == nil || f.err != nil || f.stacks[0].Dialect == stack.Terraform {
 		return nil
 	}
 	return f.stacks[0]

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 
-	"github.com/ensureslr/ensure-slr/internal/check"
+	"github.com/ensureslr/ensure-slr/internal/stack"
 	"github.com/ensureslr/ensure-slr/internal/template"
 	"github.com/ensureslr/ensure-slr/internal/terraform"
 )
@@ -14,9 +14,9 @@ import (
 // Inputs is what some paths hold.
 type Inputs struct {
 	// Stacks are in the order of the paths. Those that only a parent names follow.
-	Stacks []*check.Stack
+	Stacks []*stack.Stack
 	// Context holds stacks that nobody asked about, but that may provide roles.
-	Context []*check.Stack
+	Context []*stack.Stack
 	Broken  []Broken
 	Passed  []Passed
 }

@@ -4,7 +4,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/ensureslr/ensure-slr/internal/check"
+	"github.com/ensureslr/ensure-slr/internal/stack"
 	"github.com/ensureslr/ensure-slr/internal/template"
 )
 
@@ -16,7 +16,7 @@ var locations = map[string]string{
 
 // nest is a resource whose template is a local file.
 type nest struct {
-	parent *check.Stack
+	parent *stack.Stack
 	id     string
 	child  *file // nil if there is no such file
 }
@@ -65,7 +65,7 @@ func localTemplate(r *template.Resource) string {
 func (l *loader) linkChildren() {
 	for _, n := range l.nests {
 		if n.parent.Nested == nil {
-			n.parent.Nested = map[string]*check.Stack{}
+			n.parent.Nested = map[string]*stack.Stack{}
 		}
 		n.parent.Nested[n.id] = n.child.template()
 	}

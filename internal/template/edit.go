@@ -26,7 +26,10 @@ func (t *Template) Apply(edits []Edit) *Template {
 		panic(err) // Only an edit that adds a resource without a Type can cause this.
 	}
 	for _, r := range edited.Resources {
-		r.Deployed = t.byID[r.ID] != nil && t.byID[r.ID].Deployed
+		if original := t.byID[r.ID]; original != nil {
+			r.Deployed = original.Deployed
+			r.SourceType = original.SourceType
+		}
 	}
 	return edited
 }

@@ -40,6 +40,9 @@ type Resource struct {
 	// Deployed is true if the resource is known to exist already, so that it needs
 	// no new role.
 	Deployed bool
+	// SourceType is the resource's type in the language that it was translated
+	// from, if any. Its author does not know CloudFormation's names.
+	SourceType string
 
 	index     int // in Template.Resources
 	dependsOn *Node
