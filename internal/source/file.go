@@ -44,9 +44,9 @@ func (f *file) read(r io.Reader) error {
 		return err
 	}
 	if isPlan {
-		parts, err := terraform.Read(text)
-		for _, part := range parts {
-			f.stacks = append(f.stacks, &stack.Stack{Name: f.name, Template: part.Template, Account: part.Account, Dialect: stack.Terraform})
+		f.stacks, err = terraform.Read(text)
+		for _, st := range f.stacks {
+			st.Name = f.name
 		}
 		return err
 	}

@@ -6,15 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ensureslr/ensure-slr/internal/stack"
 	"github.com/ensureslr/ensure-slr/internal/template"
 )
-
-// Part is the resources of a plan whose providers sign in alike, and so are in one
-// account. Their IDs are their addresses, and they have no lines.
-type Part struct {
-	Template *template.Template
-	Account  string // empty if it is not known
-}
 
 // credentials are the provider's arguments that may choose another account.
 var credentials = []string{
@@ -27,7 +21,7 @@ var (
 	linkedAccount = regexp.MustCompile(`:iam::(\d{12}):role/(?:aws-service-role/|AWSServiceRoleFor)`)
 )
 
-func (p *plan) parts() ([]Part, error) {
+func (p *plan) parts() ([]*stack.Stack, error) {
 	t, signIns := newTranslator(p), p.signIns()
 	var order []string
 	groups := map[string][]resource{}
@@ -46,7 +40,7 @@ func (p *plan) parts() ([]Part, error) {
 
 	callers := map[string]string{}
 	t.eachCaller(p.PriorState.Values.Root, func(provider, account string) { callers[signIns[provider]] = account })
-	parts := make([]Part, len(order))
+	parts := make([]*stack.Stack, len(order))
 	for i, signIn := range order {
 		var err error
 		if parts[i], err = newPart(groups[signIn], callers[signIn]); err != nil {
@@ -56,7 +50,7 @@ func (p *plan) parts() ([]Part, error) {
 	return parts, nil
 }
 
-func newPart(resources []resource, account string) (Part, error) {
+func newPart(resources []resource, account string) (*stack.Stack, error) {
 	fields := make([]template.Field, len(resources))
 	for i, r := range resources {
 		fields[i], account = r.Field, cmp.Or(account, r.account)
@@ -64,11 +58,12 @@ func newPart(resources []resource, account string) (Part, error) {
 	root := single("Resources", template.MappingOf(fields...))
 	t, err := template.New(root)
 	if err != nil {
-		return Part{}, err
+		return nil, err
 	}
 	for _, r := range resources {
 		if translated := t.Resource(r.Key); translated != nil {
 			translated.Deployed = r.deployed
+			translated.SourceType = r.sourceType
 		}
 	}
 	// A first plan does not say where it goes. Take the account whose linked roles
@@ -78,7 +73,7 @@ func newPart(resources []resource, account string) (Part, error) {
 			account = named[0]
 		}
 	}
-	return Part{attach(t), account}, nil
+	return &stack.Stack{Template: attach(t), Dialect: stack.Terraform, Account: account, PartialOrder: true}, nil
 }
 
 // signIns returns, by a provider's key, a text that is equal for providers that

@@ -11,14 +11,16 @@ import (
 	"strings"
 
 	"golang.org/x/text/transform"
+
+	"github.com/ensureslr/ensure-slr/internal/stack"
 )
 
 const maxSize = 100 << 20
 
-// Read reads the output of "terraform show -json PLAN". It returns a part for
+// Read reads the output of "terraform show -json PLAN". It returns a stack for
 // each account that the plan may reach, and at least one. Plans hold secrets, so
 // no error quotes the input.
-func Read(r io.Reader) ([]Part, error) {
+func Read(r io.Reader) ([]*stack.Stack, error) {
 	text, err := io.ReadAll(io.LimitReader(transform.NewReader(r, decoder()), maxSize+1))
 	if err != nil {
 		return nil, err

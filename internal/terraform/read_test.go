@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/ensureslr/ensure-slr/internal/stack"
 	"github.com/ensureslr/ensure-slr/internal/terraform"
 	"github.com/ensureslr/ensure-slr/internal/testbed/expect"
 )
@@ -23,7 +24,7 @@ func testdata(t testing.TB, name string) string {
 	return string(text)
 }
 
-func read(t *testing.T, text string) []terraform.Part {
+func read(t *testing.T, text string) []*stack.Stack {
 	t.Helper()
 	isPlan, err := terraform.Sniff("-", []byte(text))
 	expect.NoError(t, err)
@@ -117,6 +118,15 @@ func TestActions(t *testing.T) {
 	expect.Same(t, "which are deployed", got,
 		"aws_ecs_cluster.replaced false", "aws_ecs_cluster.retagged true", "aws_ecs_cluster.same true", "aws_ecs_service.scaled true",
 		"aws_iam_service_linked_role.kept true", "aws_kms_key.widened false", "aws_rds_cluster.new false")
+}
+
+func TestAStackSaysThatItIsAPlan(t *testing.T) {
+	st := read(t, testdata(t, "first/plan.json"))[0]
+	expect.Equal(t, "dialect", st.Dialect, stack.Terraform)
+	expect.Equal(t, "the order is partial", st.PartialOrder, true)
+	for _, r := range st.Template.Resources {
+		expect.Contains(t, "."+r.ID, "."+r.SourceType+".")
+	}
 }
 
 func TestAccounts(t *testing.T) {

@@ -18,7 +18,8 @@ type translator struct {
 // resource is a resource of the plan, translated.
 type resource struct {
 	template.Field
-	provider string
+	sourceType string
+	provider   string
 	// account is the one that it is in, if it exists already.
 	account string
 	// deployed is true if the plan changes nothing that we look at.
@@ -57,7 +58,7 @@ func (t *translator) translate(c *change) (resource, bool) {
 
 	before := decode(c.Change.Before)
 	properties := in.properties(twin.fields, body{decode(c.Change.After), decode(c.Change.Unknown), block.Expressions})
-	r := resource{provider: block.Provider, account: accountOf(fmt.Sprint(before["arn"]))}
+	r := resource{sourceType: c.Type, provider: block.Provider, account: accountOf(fmt.Sprint(before["arn"]))}
 	r.Key, r.Value = c.Address, template.MappingOf(
 		template.Field{Key: "Type", Value: template.Text(twin.resourceType)},
 		template.Field{Key: "DependsOn", Value: template.ListOf(in.dependsOn...)},
