@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/ensureslr/ensure-slr/internal/contract"
+	"github.com/ensureslr/ensure-slr/internal/explain"
 	"github.com/ensureslr/ensure-slr/internal/role"
 )
 
@@ -52,7 +53,7 @@ func (u Use) advice() advice {
 // failure says what AWS does when the role is missing.
 func (u Use) failure(spec role.Spec) string {
 	var with string
-	if says := cmp.Or(u.says, role.ErrorWithout(spec.Service)); says != "" {
+	if says := cmp.Or(u.says, explain.ErrorWithout(spec.Service)); says != "" {
 		with = fmt.Sprintf(" with %q", says)
 	}
 	switch u.cause {

@@ -10,7 +10,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/ensureslr/ensure-slr/internal/role"
+	"github.com/ensureslr/ensure-slr/internal/explain"
 )
 
 const maxLogMiB = 32
@@ -31,7 +31,7 @@ AWS is not called. The exit status is 1 if no error is recognised.`,
 			if err != nil {
 				return err
 			}
-			diagnoses := role.Diagnose(text)
+			diagnoses := explain.Diagnose(text)
 			if len(diagnoses) == 0 {
 				return exitError{exitFailure, `no error about a service-linked role was recognised in this text.
 To read a file, run "slr explain - < FILE". To list the roles that a template needs, run "slr check".`}
@@ -40,7 +40,7 @@ To read a file, run "slr explain - < FILE". To list the roles that a template ne
 				if i > 0 {
 					fmt.Fprintln(cmd.OutOrStdout())
 				}
-				printLines(cmd.OutOrStdout(), explanation(d))
+				printLines(cmd.OutOrStdout(), d.Explanation())
 			}
 			return nil
 		},

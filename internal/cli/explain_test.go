@@ -38,7 +38,7 @@ func TestExplain(t *testing.T) {
 const scalingApp = "AWSServiceRoleForAutoScaling_app"
 
 func TestExplainHasAFixForEveryCause(t *testing.T) {
-	table, err := os.ReadFile("../role/errors.tsv")
+	table, err := os.ReadFile("../explain/errors.tsv")
 	expect.NoError(t, err)
 	for line := range strings.Lines(string(table)) {
 		if field := strings.Split(line, "\t"); len(field) > 1 {

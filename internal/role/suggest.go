@@ -2,8 +2,10 @@ package role
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/hbollon/go-edlib"
 )
@@ -16,7 +18,8 @@ const (
 	scalingInstead = "ecs." + scaling + "." + domain + ` or another principal from "slr list ` + scaling + `"`
 )
 
-var versionMark = lazyRegexp(`-?v?\d+$`)
+// versionMark is compiled on first use, so that the function's cold start does not pay for it.
+var versionMark = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`-?v?\d+$`) })
 
 // NearMiss reports whether an unknown principal is surely a mistake, and
 // suggests what was meant. The suggestion is for people: it may offer several

@@ -1,4 +1,4 @@
-package role
+package explain
 
 import (
 	_ "embed"
@@ -8,6 +8,8 @@ import (
 
 	"github.com/ensureslr/ensure-slr/internal/table"
 )
+
+const domain = "amazonaws.com"
 
 // Cause is what an error from AWS means.
 type Cause string

@@ -1,14 +1,16 @@
-package role
+package explain
 
 import (
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/ensureslr/ensure-slr/internal/role"
 )
 
 var (
-	roleMention = lazyRegexp(`(assumed-role/)?(?:` + PathPrefix + `([\w.-]+)/)?(` + NamePrefix + `[\w-]+)|` + PathPrefix + `([\w.-]+)/`)
+	roleMention = lazyRegexp(`(assumed-role/)?(?:` + role.PathPrefix + `([\w.-]+)/)?(` + role.NamePrefix + `[\w-]+)|` + role.PathPrefix + `([\w.-]+)/`)
 	// As the Java and Go SDKs and CloudFormation name the service that answered.
 	senderMention  = lazyRegexp(`(?:Service: |operation error |AWS::)([\w ]+)[;,:]|([\w.-]+\.amazonaws\.com)`)
 	refusalMention = lazyRegexp(`(?i)template\s+for\s+([\w.-]*\w)`)
@@ -20,13 +22,13 @@ func lazyRegexp(pattern string) func() *regexp.Regexp {
 }
 
 // namedRoles returns the roles whose names or ARNs are in a text, except a role that made the call.
-func namedRoles(text string) []Spec {
-	var specs []Spec
+func namedRoles(text string) []role.Spec {
+	var specs []role.Spec
 	for _, m := range roleMention().FindAllStringSubmatch(text, -1) {
 		caller, inPath, name := m[1] != "", m[2]+m[4], m[3]
-		spec, known := Named(name)
+		spec, known := role.Named(name)
 		if !known {
-			spec = Spec{Service: inPath}
+			spec = role.Spec{Service: inPath}
 		}
 		if !caller && spec.Validate() == nil && !slices.Contains(specs, spec) {
 			specs = append(specs, spec)
@@ -55,12 +57,12 @@ func (s senders) of(text string) []string {
 // principalsOf returns all of a service's principals: an error from EKS may be
 // about eks, eks-fargate or eks-nodegroup.
 func principalsOf(name string) []string {
-	main, ok := Expand(name)
+	main, ok := role.Expand(name)
 	if !ok {
 		return nil
 	}
-	services, short := []string{main}, stem(main)
-	for _, e := range Catalogue() {
+	services, short := []string{main}, strings.TrimSuffix(main, "."+domain)
+	for _, e := range role.Catalogue() {
 		words := strings.FieldsFunc(e.Service, func(r rune) bool { return r == '.' || r == '-' })
 		if e.InAdvance && slices.Contains(words, short) {
 			services = append(services, e.Service)
@@ -70,9 +72,9 @@ func principalsOf(name string) []string {
 }
 
 // refusedPrincipal returns the principal for which IAM "cannot find a template".
-func refusedPrincipal(text string) []Spec {
+func refusedPrincipal(text string) []role.Spec {
 	if m := refusalMention().FindStringSubmatch(text); m != nil {
-		return []Spec{{Service: m[1]}}
+		return []role.Spec{{Service: m[1]}}
 	}
 	return nil
 }

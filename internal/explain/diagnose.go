@@ -1,18 +1,21 @@
-package role
+// Package explain goes from the text of an error from AWS to a role and a remedy.
+package explain
 
 import (
 	"cmp"
 	"maps"
 	"math"
 	"slices"
+
+	"github.com/ensureslr/ensure-slr/internal/role"
 )
 
 // Diagnosis is an error that was recognised in a text.
 type Diagnosis struct {
 	Cause Cause
-	Said  string // the fragment of AWS's message, or "" if the cause is Unclear
-	Roles []Spec // none if the text does not say which
-	OneOf bool   // the error is about one of Roles, and the text does not say which
+	Said  string      // the fragment of AWS's message, or "" if the cause is Unclear
+	Roles []role.Spec // none if the text does not say which
+	OneOf bool        // the error is about one of Roles, and the text does not say which
 }
 
 // Diagnose finds the errors about service-linked roles in a message or a whole
@@ -28,7 +31,7 @@ func Diagnose(text string) []Diagnosis {
 	}
 	// An error that the table lacks may still name a role, or speak of one.
 	recognised := len(found) > 0
-	for _, mention := range []string{NamePrefix, PathPrefix, "service linked role", "ServiceLinkedRole"} {
+	for _, mention := range []string{role.NamePrefix, role.PathPrefix, "service linked role", "ServiceLinkedRole"} {
 		for m := range log.unread(mention) {
 			log.markRead(m)
 			named := len(namedRoles(m.text)) > 0
@@ -75,7 +78,7 @@ func (s symptom) diagnose(m message, senders senders) Diagnosis {
 		services = s.services
 	}
 	for _, service := range services {
-		d.Roles = append(d.Roles, Spec{Service: service})
+		d.Roles = append(d.Roles, role.Spec{Service: service})
 	}
 	d.OneOf = len(d.Roles) > 1
 	return d

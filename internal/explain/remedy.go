@@ -1,4 +1,4 @@
-package cli
+package explain
 
 import (
 	"fmt"
@@ -9,40 +9,40 @@ import (
 )
 
 // meanings says what each cause is and, unless ensuring the role cures it, what to do.
-var meanings = map[role.Cause]string{
-	role.Missing: "The role does not exist, or it was created moments ago and AWS cannot use it yet.",
-	role.Denied: `The role does not exist. AWS tried to create it, but the caller is not allowed to.
+var meanings = map[Cause]string{
+	Missing: "The role does not exist, or it was created moments ago and AWS cannot use it yet.",
+	Denied: `The role does not exist. AWS tried to create it, but the caller is not allowed to.
 Create it with credentials that are allowed to. "slr policy" prints the policy for that.`,
-	role.Hidden:  "AWS says this when the role does not exist, although the message can have other causes too.",
-	role.Unclear: "slr does not know this message, but it speaks of a service-linked role, which may be missing.",
-	role.BadPrincipal: `A policy names a role that IAM cannot find. The role does not exist yet, or its ARN lacks its path.
+	Hidden:  "AWS says this when the role does not exist, although the message can have other causes too.",
+	Unclear: "slr does not know this message, but it speaks of a service-linked role, which may be missing.",
+	BadPrincipal: `A policy names a role that IAM cannot find. The role does not exist yet, or its ARN lacks its path.
 In a KMS key policy it is often AWSServiceRoleForAutoScaling. "slr check" finds both mistakes.`,
-	role.Taken: `Something tried to create a role that the account already has. The role itself is fine.
+	Taken: `Something tried to create a role that the account already has. The role itself is fine.
   CDK:             Replace CfnServiceLinkedRole with cdk.NewServiceLinkedRole.
   CloudFormation:  Replace AWS::IAM::ServiceLinkedRole with Custom::ServiceLinkedRole.
   Terraform:       Remove aws_iam_service_linked_role, and run "slr ensure" before "terraform apply".
   Command line:    Use "slr ensure" in place of "aws iam create-service-linked-role".
 If a deployed stack owns the role, removing its resource deletes the role. Read docs/migration.md first.`,
-	role.Protected: `Something tried to change a role that only AWS can change, usually by attaching a policy to it.
+	Protected: `Something tried to change a role that only AWS can change, usually by attaching a policy to it.
 Grant the access in the policy of the key, bucket or other resource instead. In CDK, use cdk.ImportRole.
 For an AWSReservedSSO_ role, change its permission set in IAM Identity Center.`,
-	role.Reserved: `An ordinary role has a name or a path that IAM keeps for service-linked roles.
+	Reserved: `An ordinary role has a name or a path that IAM keeps for service-linked roles.
 Rename the role. If you meant the service's own role, remove yours and run "slr ensure".`,
-	role.LinkedPolicy: `An ordinary role has a managed policy that is only for a service-linked role.
+	LinkedPolicy: `An ordinary role has a managed policy that is only for a service-linked role.
 Remove that policy from the role. If you meant the service's own role, run "slr ensure".`,
-	role.AccessEntry: `EKS does not let you create or change an access entry for a service-linked role.
+	AccessEntry: `EKS does not let you create or change an access entry for a service-linked role.
 Remove the entry. If the service needs access, map its role in the aws-auth ConfigMap, without its path.`,
-	role.ECSRole: `This ECS service must use the service-linked role of ECS, but it names another role.
+	ECSRole: `This ECS service must use the service-linked role of ECS, but it names another role.
 Remove the Role property from the service. In Terraform, remove iam_role.`,
-	role.UnknownService: "IAM has no service-linked role for this principal, although it reports the error as AccessDenied.",
-	role.BadSuffix: `This service has one role for the whole account, and IAM refuses a custom suffix for it.
+	UnknownService: "IAM has no service-linked role for this principal, although it reports the error as AccessDenied.",
+	BadSuffix: `This service has one role for the whole account, and IAM refuses a custom suffix for it.
 Remove CustomSuffix. In Terraform, remove custom_suffix.`,
-	role.NoProvider: `The ensure-slr provider is not deployed in this account and region.
+	NoProvider: `The ensure-slr provider is not deployed in this account and region.
 Run "slr install --region REGION", then deploy again.`,
 }
 
-// explanation words a diagnosis: what AWS said, the role, the meaning and the fix.
-func explanation(d role.Diagnosis) string {
+// Explanation words a diagnosis: what AWS said, the role, the meaning and the fix.
+func (d Diagnosis) Explanation() string {
 	var lines []string
 	if d.Said != "" {
 		lines = append(lines, fmt.Sprintf("AWS said: %q", d.Said))
@@ -50,12 +50,12 @@ func explanation(d role.Diagnosis) string {
 	lines = append(lines, whichRole(d)...)
 	lines = append(lines, meanings[d.Cause])
 	switch {
-	case d.Cause == role.UnknownService && len(d.Roles) > 0:
+	case d.Cause == UnknownService && len(d.Roles) > 0:
 		lines = append(lines, fmt.Sprintf("Check %s: %s", d.Roles[0].Service, role.Hint(d.Roles[0].Service)))
 	case len(d.Roles) > 0 && !slices.ContainsFunc(d.Roles, canEnsure) && d.Cause.Lacking():
 		lines = append(lines, "AWS makes one such role for each resource, so it cannot be created in advance.",
 			`Allow the caller iam:CreateServiceLinkedRole for this principal.`)
-	case d.Cause.Lacking() || d.Cause == role.BadPrincipal:
+	case d.Cause.Lacking() || d.Cause == BadPrincipal:
 		lines = append(lines, "", waysToEnsure(d))
 	}
 	return strings.Join(lines, "\n")
@@ -66,8 +66,8 @@ func canEnsure(spec role.Spec) bool {
 	return !entry.Generated
 }
 
-func whichRole(d role.Diagnosis) []string {
-	if d.Cause == role.UnknownService {
+func whichRole(d Diagnosis) []string {
+	if d.Cause == UnknownService {
 		return nil
 	}
 	var lines []string
@@ -90,7 +90,7 @@ func whichRole(d role.Diagnosis) []string {
 
 // waysToEnsure gives the fix for each way in. Where the role is certain, the fix
 // names it, so that it works even if no template shows the need.
-func waysToEnsure(d role.Diagnosis) string {
+func waysToEnsure(d Diagnosis) string {
 	props, transform := "nil", "EnsureServiceLinkedRoles"
 	terraform, command := "slr ensure --template -", "slr ensure --template template.yaml"
 	switch {
@@ -102,7 +102,7 @@ func waysToEnsure(d role.Diagnosis) string {
 		transform = fmt.Sprintf("[{Name: %s, Parameters: {Include: [%s]}}]", transform, service)
 		command = "slr ensure " + service
 		terraform = command + " --template -"
-	case d.Cause != role.BadPrincipal:
+	case d.Cause != BadPrincipal:
 		props = "&cdk.EnsureServiceLinkedRolesProps{IncludeAutomatic: jsii.Bool(true)}"
 		transform = fmt.Sprintf("[{Name: %s, Parameters: {IncludeAutomatic: true}}]", transform)
 		terraform += " --include-automatic"

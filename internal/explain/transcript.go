@@ -1,4 +1,4 @@
-package role
+package explain
 
 import (
 	"iter"
@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/ensureslr/ensure-slr/internal/role"
 )
 
 // A message ends with its line, or this far from what was found in it, since
@@ -86,4 +88,6 @@ func (m message) fails() bool {
 }
 
 // byLinkedRole reports whether a service-linked role is the caller. Then it exists.
-func (m message) byLinkedRole() bool { return strings.Contains(m.text, "assumed-role/"+NamePrefix) }
+func (m message) byLinkedRole() bool {
+	return strings.Contains(m.text, "assumed-role/"+role.NamePrefix)
+}

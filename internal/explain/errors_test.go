@@ -1,8 +1,9 @@
-package role
+package explain
 
 import (
 	"testing"
 
+	"github.com/ensureslr/ensure-slr/internal/role"
 	"github.com/ensureslr/ensure-slr/internal/table"
 	"github.com/ensureslr/ensure-slr/internal/testbed/expect"
 )
@@ -15,7 +16,7 @@ func TestErrorTableIsWellFormed(t *testing.T) {
 	}
 	for _, s := range symptoms() {
 		for _, service := range s.services {
-			if _, named := Lookup(service); !named {
+			if _, named := role.Lookup(service); !named {
 				t.Errorf("%q: the catalogue has no role for %s", s.text, service)
 			}
 		}

@@ -1,6 +1,7 @@
-package role
+package explain
 
 import (
+	"regexp"
 	"strings"
 	"testing"
 
@@ -84,7 +85,7 @@ func FuzzDiagnose(f *testing.F) {
 		for _, d := range Diagnose(text) {
 			for _, spec := range d.Roles {
 				// The fixes put a role into commands and code.
-				if notInName.MatchString(spec.Service + spec.Suffix) {
+				if regexp.MustCompile(`[^\w+=,.@-]`).MatchString(spec.Service + spec.Suffix) {
 					t.Errorf("%q gives the role %q", text, spec)
 				}
 			}
