@@ -102,7 +102,7 @@ func withoutNulls(fields []template.Field) *template.Node {
 
 func (s *subject) refusedByFunction(r *template.Resource, properties *template.Node) []Finding {
 	raw, _ := properties.MarshalJSON() // A tree always encodes.
-	parsed, err := contract.ParseProperties(raw)
+	parsed, err := contract.ParseProperties(r.Type, raw)
 	at := Finding{Resource: r.ID, Line: r.Line}
 	found := refusals(at, "The function", err)
 	for _, service := range parsed.Services {

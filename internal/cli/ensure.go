@@ -48,8 +48,8 @@ func ensureCommand() *cobra.Command {
 }
 
 func (o *ensureOptions) run(cmd *cobra.Command, args []string) error {
-	if o.wait < 0 || o.wait > contract.MaxPropagation {
-		return fmt.Errorf("--wait is %v: give 0s to %v", o.wait, contract.MaxPropagation)
+	if err := contract.ValidatePropagation("--wait", o.wait.Round(time.Second)); err != nil {
+		return err
 	}
 	named, err := o.named(cmd, args)
 	if err != nil {

@@ -2,13 +2,6 @@ package contract
 
 import "time"
 
-// How old a role must be before it counts as usable. No API proves that a
-// service can assume a role, so the default is a convention.
-const (
-	DefaultPropagation = 60 * time.Second
-	MaxPropagation     = 600 * time.Second
-)
-
 // AnswerReserve is the end of an invocation, kept for delivering the answer.
 const AnswerReserve = 20 * time.Second
 

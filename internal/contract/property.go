@@ -3,8 +3,9 @@
 package contract
 
 import (
-	"fmt"
 	"strings"
+
+	"github.com/ensureslr/ensure-slr/internal/role"
 )
 
 // The custom resource types.
@@ -15,14 +16,15 @@ const (
 
 // The properties of the custom resources.
 const (
-	PropService         = "AWSServiceName"
-	PropServices        = "AWSServiceNames"
-	PropSuffix          = "CustomSuffix"
-	PropDescription     = "Description"
-	PropPropagation     = "PropagationSeconds"
-	PropDeleteOnRemoval = "DeleteOnRemoval"
-	PropServiceToken    = "ServiceToken"
-	PropServiceTimeout  = "ServiceTimeout"
+	PropService          = "AWSServiceName"
+	PropServices         = "AWSServiceNames"
+	PropOptionalServices = "OptionalServiceNames"
+	PropSuffix           = "CustomSuffix"
+	PropDescription      = "Description"
+	PropPropagation      = "PropagationSeconds"
+	PropDeleteOnRemoval  = "DeleteOnRemoval"
+	PropServiceToken     = "ServiceToken"
+	PropServiceTimeout   = "ServiceTimeout"
 )
 
 // The attributes of a [TypeSingle].
@@ -34,22 +36,36 @@ const (
 	AttrArnWithoutPath = "ArnWithoutPath"
 )
 
-// MaxServices is the most principals that a [TypeList] takes.
+// AttrNotEnsured is the attribute of a [TypeList] that names the optional
+// principals whose roles could not be ensured, separated by commas.
+const AttrNotEnsured = "NotEnsured"
+
+// MaxServices is the most principals that a [TypeList] takes, in both lists together.
 const MaxServices = 300
 
 // CleanServices trims a list of principals and drops blanks and repeats.
+// Its error is a [role.Invalid].
 func CleanServices(services []string) ([]string, error) {
+	clean := distinct(services)
+	if len(clean) > MaxServices {
+		return nil, tooMany(PropServices, len(clean))
+	}
+	return clean, nil
+}
+
+func distinct(services []string) []string {
 	var clean []string
-	seen := map[string]bool{"": true}
+	seen := map[string]bool{}
 	for _, service := range services {
-		if service = strings.TrimSpace(service); !seen[service] {
+		service = strings.TrimSpace(service)
+		if service != "" && !seen[service] {
 			seen[service] = true
 			clean = append(clean, service)
 		}
 	}
-	if len(clean) > MaxServices {
-		return nil, fmt.Errorf("%s has %d principals and takes at most %d: split them over two resources",
-			PropServices, len(clean), MaxServices)
-	}
-	return clean, nil
+	return clean
+}
+
+func tooMany(property string, count int) error {
+	return role.Invalidf("split them over two resources", "%s has %d principals and takes at most %d", property, count, MaxServices)
 }

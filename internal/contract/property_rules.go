@@ -3,10 +3,8 @@ package contract
 import (
 	"encoding/json"
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -16,16 +14,20 @@ import (
 var (
 	commonProperties = []string{PropPropagation, PropServiceToken, PropServiceTimeout}
 	singleProperties = []string{PropService, PropSuffix, PropDescription, PropDeleteOnRemoval}
-	allProperties    = slices.Concat(singleProperties, commonProperties, []string{PropServices})
+	listProperties   = []string{PropServices, PropOptionalServices}
+	allProperties    = slices.Concat(singleProperties, commonProperties, listProperties)
 )
 
 // Properties are those of either custom resource type.
 type Properties struct {
 	Propagation time.Duration
 
-	// IsList is true of a [TypeList], which has only Services.
-	IsList   bool
+	// IsList is true of a resource that has only Services and Optional.
+	IsList bool
+	// Services are the strict principals: the resource fails without their roles.
 	Services []string
+	// Optional are the principals whose roles are only tried. None is in Services.
+	Optional []string
 
 	Spec            role.Spec
 	Description     string
@@ -33,41 +35,47 @@ type Properties struct {
 }
 
 // ParseProperties returns whatever it could read of a resource's properties.
-// The error is one [errors.Join], which holds each problem once.
-func ParseProperties(raw json.RawMessage) (Properties, error) {
+// The error is one [errors.Join], which holds a [role.Invalid] for each problem.
+func ParseProperties(resourceType string, raw json.RawMessage) (Properties, error) {
 	var d decoder
 	if len(raw) > 0 && json.Unmarshal(raw, &d.fields) != nil {
-		d.fail("the properties are %s: give a mapping with %s", role.Quote(string(raw)), PropService)
+		d.fail("give a mapping with "+PropService, "the properties are %s", role.Quote(string(raw)))
 		return Properties{}, errors.Join(d.errs...)
 	}
 
-	var p Properties
-	_, p.IsList = d.fields[PropServices]
+	p := Properties{IsList: d.isList(resourceType)}
 	d.refuseUnknown(p.IsList)
 	p.Propagation = d.propagation()
 	if p.IsList {
-		p.Services = d.services()
-		return p, errors.Join(d.errs...)
+		d.readList(&p)
+	} else {
+		d.readSingle(&p)
 	}
-
-	p.Spec = role.Spec{Service: d.service(), Suffix: d.text(PropSuffix)}
-	p.Description = d.text(PropDescription)
-	p.DeleteOnRemoval = d.flag(PropDeleteOnRemoval)
-	if p.DeleteOnRemoval && p.Spec.Suffix == "" {
-		d.fail("%s is true without a %s, but a role without a suffix belongs to the whole account: add a suffix, or remove %[1]s",
-			PropDeleteOnRemoval, PropSuffix)
-	}
-	return p, errors.Join(append(d.errs, role.ValidateSuffix(p.Spec.Service, p.Spec.Suffix), role.ValidateDescription(p.Description))...)
+	return p, errors.Join(d.errs...)
 }
 
 // decoder reads properties and gathers what is wrong with them.
 type decoder struct {
 	fields map[string]json.RawMessage
-	errs   []error
+	errs   []error // may hold nils, which errors.Join drops
 }
 
-func (d *decoder) fail(format string, args ...any) {
-	d.errs = append(d.errs, fmt.Errorf(format, args...))
+func (d *decoder) fail(remedy, problem string, args ...any) {
+	d.errs = append(d.errs, role.Invalidf(remedy, problem, args...))
+}
+
+func (d *decoder) has(name string) bool {
+	_, ok := d.fields[name]
+	return ok
+}
+
+// isList goes by the properties first. A deployed resource cannot change its
+// type, so one of either type may have the properties of the other.
+func (d *decoder) isList(resourceType string) bool {
+	if slices.ContainsFunc(listProperties, d.has) {
+		return true
+	}
+	return resourceType == TypeList && !d.has(PropService)
 }
 
 func (d *decoder) refuseUnknown(isList bool) {
@@ -75,12 +83,36 @@ func (d *decoder) refuseUnknown(isList bool) {
 		switch {
 		case !slices.Contains(allProperties, name):
 			nearest, _ := role.Nearest(name, allProperties)
-			d.fail("unknown property %s: did you mean %s?", role.Quote(name), nearest)
+			d.fail("did you mean "+nearest+"?", "unknown property %s", role.Quote(name))
 		case isList && slices.Contains(singleProperties, name):
-			d.fail("%s does not go with %s: remove it, or give that role a resource of its own with %s",
-				name, PropServices, PropService)
+			d.fail("remove it, or give that role a resource of its own with "+PropService, "%s does not go with %s", name, PropServices)
 		}
 	}
+}
+
+func (d *decoder) readList(p *Properties) {
+	strict, err := CleanServices(d.list(PropServices))
+	d.errs = append(d.errs, err)
+	p.Services = strict
+
+	// A principal that is in both lists is kept in its first place, among the strict ones.
+	all := distinct(slices.Concat(strict, d.list(PropOptionalServices)))
+	if len(all) > MaxServices {
+		d.errs = append(d.errs, tooMany(PropServices+" with "+PropOptionalServices, len(all)))
+		return
+	}
+	p.Optional = all[len(strict):]
+}
+
+func (d *decoder) readSingle(p *Properties) {
+	p.Spec = role.Spec{Service: d.service(), Suffix: d.text(PropSuffix)}
+	p.Description = d.text(PropDescription)
+	p.DeleteOnRemoval = d.flag(PropDeleteOnRemoval)
+	if p.DeleteOnRemoval && p.Spec.Suffix == "" {
+		d.fail("add a suffix, or remove "+PropDeleteOnRemoval,
+			"%s is true without a %s, but a role without a suffix belongs to the whole account", PropDeleteOnRemoval, PropSuffix)
+	}
+	d.errs = append(d.errs, role.ValidateSuffix(p.Spec.Service, p.Spec.Suffix), role.ValidateDescription(p.Description))
 }
 
 // text reads a scalar. CloudFormation sends numbers and booleans as strings,
@@ -92,16 +124,16 @@ func (d *decoder) text(name string) string {
 	case len(raw) == 0 || json.Unmarshal(raw, &text) == nil:
 		return text
 	case raw[0] == '[' && name == PropService:
-		d.fail("%s is the list %s: give one principal, or rename it %s", name, role.Quote(string(raw)), PropServices)
+		d.fail("give one principal, or rename it "+PropServices, "%s is the list %s", name, role.Quote(string(raw)))
 	case raw[0] == '[' || raw[0] == '{':
-		d.fail("%s is %s: give a single value", name, role.Quote(string(raw)))
+		d.fail("give a single value", "%s is %s", name, role.Quote(string(raw)))
 	default:
 		return string(raw)
 	}
 	return ""
 }
 
-// service reads the principal. One of the wrong type is not also missing.
+// service reads the principal. A value of the wrong type is reported once, and not also as missing.
 func (d *decoder) service() string {
 	before := len(d.errs)
 	service := d.text(PropService)
@@ -115,33 +147,23 @@ func (d *decoder) flag(name string) bool {
 	text := d.text(name)
 	value := strings.EqualFold(text, "true")
 	if !value && text != "" && !strings.EqualFold(text, "false") {
-		d.fail("%s is %s: give true or false", name, role.Quote(text))
+		d.fail("give true or false", "%s is %s", name, role.Quote(text))
 	}
 	return value
 }
 
 func (d *decoder) propagation() time.Duration {
-	text := d.text(PropPropagation)
-	if text == "" {
-		return DefaultPropagation
-	}
-	limit := int(MaxPropagation.Seconds())
-	seconds, err := strconv.Atoi(text)
-	if err != nil || seconds < 0 || seconds > limit {
-		d.fail("%s is %s: give a whole number from 0 to %d", PropPropagation, role.Quote(text), limit)
-		return DefaultPropagation
-	}
-	return time.Duration(seconds) * time.Second
+	wait, err := ParsePropagation(PropPropagation, d.text(PropPropagation))
+	d.errs = append(d.errs, err)
+	return wait
 }
 
-func (d *decoder) services() []string {
-	raw := d.fields[PropServices]
+func (d *decoder) list(name string) []string {
+	raw := d.fields[name]
 	var services []string
-	if json.Unmarshal(raw, &services) != nil {
-		d.fail("%s is %s: give a list of principals, such as [ecs.amazonaws.com]", PropServices, role.Quote(string(raw)))
+	if len(raw) > 0 && json.Unmarshal(raw, &services) != nil {
+		d.fail("give a list of principals, such as [ecs.amazonaws.com]", "%s is %s", name, role.Quote(string(raw)))
 		return nil
 	}
-	services, err := CleanServices(services)
-	d.errs = append(d.errs, err)
 	return services
 }

@@ -17,7 +17,7 @@ import (
 // succeed.
 func (h Handler) delete(ctx context.Context, log *slog.Logger, req respond.Request) error {
 	// A rollback that was skipped leaves invalid properties on a live resource.
-	props, _ := contract.ParseProperties(req.ResourceProperties)
+	props, _ := contract.ParseProperties(req.ResourceType, req.ResourceProperties)
 	name, stray := strayClaim(req.ResourceProperties, req.PhysicalResourceID)
 	switch {
 	case claims(props, req.PhysicalResourceID):
@@ -62,7 +62,7 @@ func claims(props contract.Properties, physicalID string) bool {
 // strayClaim returns the role that a request with these properties may have
 // claimed and then failed, leaving its resource with physicalID.
 func strayClaim(properties json.RawMessage, physicalID string) (name string, ok bool) {
-	props, err := contract.ParseProperties(properties)
+	props, err := contract.ParseProperties(contract.TypeSingle, properties)
 	if err != nil || !props.DeleteOnRemoval || claims(props, physicalID) {
 		return "", false
 	}

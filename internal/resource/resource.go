@@ -39,7 +39,7 @@ func (h Handler) Handle(ctx context.Context, log *slog.Logger, req respond.Reque
 }
 
 func (h Handler) upsert(ctx context.Context, log *slog.Logger, req respond.Request) (respond.Result, error) {
-	props, err := contract.ParseProperties(req.ResourceProperties)
+	props, err := contract.ParseProperties(req.ResourceType, req.ResourceProperties)
 	if err != nil {
 		return respond.Result{}, err
 	}

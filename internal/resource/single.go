@@ -32,7 +32,7 @@ func upsertSingle(ctx context.Context, client *ensure.Client, req respond.Reques
 
 	// In a rollback, the old properties are the ones that failed: they may be
 	// invalid, or name another role.
-	old, _ := contract.ParseProperties(req.OldResourceProperties)
+	old, _ := contract.ParseProperties(req.ResourceType, req.OldResourceProperties)
 	if old.Spec.Is(props.Spec) && props.Description != "" && props.Description != old.Description {
 		if err := client.Describe(work, r, props.Description); err != nil {
 			return respond.Result{}, err

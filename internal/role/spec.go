@@ -88,7 +88,7 @@ func (s Spec) Validate() error {
 // ValidateService checks a service principal against IAM's limits.
 func ValidateService(service string) error {
 	if service == "" {
-		return fmt.Errorf("%s is required: give a service principal, such as ecs.amazonaws.com", fieldService)
+		return Invalidf("give a service principal, such as ecs.amazonaws.com", "%s is required", fieldService)
 	}
 	return validateName(fieldService, service, maxServiceLength)
 }
@@ -115,10 +115,10 @@ func validateName(property, value string, limit int) error {
 
 func validate(property, value string, limit int, forbidden *regexp.Regexp, allowed string) error {
 	if bad := forbidden.FindString(value); bad != "" {
-		return fmt.Errorf("%s %s contains %+q, which IAM refuses: use only %s", property, Quote(value), bad, allowed)
+		return Invalidf("use only "+allowed, "%s %s contains %+q, which IAM refuses", property, Quote(value), bad)
 	}
 	if n := utf8.RuneCountInString(value); n > limit {
-		return fmt.Errorf("%s %s has %d characters: shorten it to %d", property, Quote(value), n, limit)
+		return Invalidf(fmt.Sprintf("shorten it to %d", limit), "%s %s has %d characters", property, Quote(value), n)
 	}
 	return nil
 }
