@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"github.com/ensureslr/ensure-slr/internal/role"
 )
@@ -26,11 +25,6 @@ func withCatalogue(specs []role.Spec) []role.Spec {
 // systems give their jobs a terminal.
 func attended(cmd *cobra.Command) bool {
 	return isTerminal(cmd.InOrStdin()) && isTerminal(cmd.ErrOrStderr()) && os.Getenv("CI") == ""
-}
-
-func isTerminal(stream any) bool {
-	file, ok := stream.(*os.File)
-	return ok && term.IsTerminal(int(file.Fd()))
 }
 
 // confirmAll asks before so many roles are created.

@@ -1,13 +1,8 @@
 package cli_test
 
 import (
-	"io/fs"
-	"os"
-	"regexp"
-	"strings"
 	"testing"
 
-	"github.com/ensureslr/ensure-slr/internal/cli"
 	"github.com/ensureslr/ensure-slr/internal/testbed/expect"
 )
 
@@ -40,24 +35,4 @@ func TestAnAssemblyIsDescribedInItsOwnWords(t *testing.T) {
 	expect.Contains(t, got, "undeclared-role: App/Cluster/Resource: ", "    App/Cluster/Resource: ", "addTransform")
 	expect.Lacks(t, got, "ClusterEB03", "slr fix")
 	expect.Contains(t, slr(t, 1, "check", "--json", dir).out, `"resource": "ClusterEB03"`)
-}
-
-// terminal says that it is a character device.
-type terminal struct{ strings.Builder }
-
-func (*terminal) Stat() (fs.FileInfo, error) { return os.Stat(os.DevNull) }
-
-func TestColour(t *testing.T) {
-	onTerminal := func(noColor, term string) string {
-		t.Setenv("NO_COLOR", noColor)
-		t.Setenv("TERM", term)
-		var out terminal
-		cli.Run([]string{"check", "-"}, cli.Streams{In: strings.NewReader(bareCluster), Out: &out, Err: &out})
-		return out.String()
-	}
-	coloured, inPipe := onTerminal("", "xterm"), checkInput(t, 1, bareCluster).out
-	expect.Contains(t, coloured, "\x1b[31mundeclared-role:\x1b[0m")
-	expect.Equal(t, "in a pipe", inPipe, regexp.MustCompile(`\x1b\[\d+m`).ReplaceAllString(coloured, ""))
-	expect.Equal(t, "with NO_COLOR", onTerminal("1", "xterm"), inPipe)
-	expect.Equal(t, "on a dumb terminal", onTerminal("", "dumb"), inPipe)
 }

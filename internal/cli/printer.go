@@ -3,9 +3,10 @@ package cli
 import (
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"slices"
+
+	"golang.org/x/term"
 
 	"github.com/ensureslr/ensure-slr/internal/check"
 	"github.com/ensureslr/ensure-slr/internal/source"
@@ -30,12 +31,14 @@ type printer struct {
 
 // newPrinter uses colour on a terminal, unless the user says not to.
 func newPrinter(w io.Writer) printer {
-	p := printer{Writer: w}
-	if file, ok := w.(interface{ Stat() (fs.FileInfo, error) }); ok && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" {
-		info, err := file.Stat()
-		p.colour = err == nil && info.Mode()&fs.ModeCharDevice != 0
-	}
-	return p
+	wanted := os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+	return printer{Writer: w, colour: wanted && isTerminal(w)}
+}
+
+// isTerminal reports whether a command's input or output is a terminal.
+func isTerminal(stream any) bool {
+	file, ok := stream.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd()))
 }
 
 // paint returns [plain] text in a style.
