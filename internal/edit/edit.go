@@ -48,18 +48,30 @@ func File(content []byte, edits []template.Edit) ([]byte, error) {
 // Instructions words the edits for someone who must make them by hand, in the
 // file's own language.
 func Instructions(content []byte, edits []template.Edit) []string {
+	if len(edits) == 0 {
+		return nil
+	}
 	s := style{colon: ": ", comma: ", ", shortTags: true}
 	if text, _ := decode(content); source(text).isJSON() {
 		s.keyQuote, s.typeQuote, s.quote, s.shortTags = `"`, `"`, `"`, false
 	}
-	var lines []string
-	for _, edit := range merged(edits) {
-		key := edit.Path[len(edit.Path)-1]
-		if edit.Value != nil {
-			lines = append(lines, fmt.Sprintf("Add to %s: %s: %s", edit.Path[len(edit.Path)-2], s.key(key), s.inline(edit.Value)))
-		} else {
-			lines = append(lines, fmt.Sprintf("Add to the %s of %s: %s", key, edit.Path[1], s.flowItems(edit.Items, s.comma, "", false)))
+	return s.instructions(edits, 0)
+}
+
+// instructions words the edits that share the first depth keys of their paths.
+func (s style) instructions(edits []template.Edit, depth int) []string {
+	path := edits[0].Path
+	if len(path) > depth {
+		var lines []string
+		for _, group := range groupByKey(edits, depth) {
+			lines = append(lines, s.instructions(group, depth+1)...)
 		}
+		return lines
 	}
-	return lines
+	key := path[depth-1]
+	value := newValue(edits, depth)
+	if edits[0].Value != nil {
+		return []string{fmt.Sprintf("Add to %s: %s: %s", path[depth-2], s.key(key), s.inline(value))}
+	}
+	return []string{fmt.Sprintf("Add to the %s of %s: %s", key, path[1], s.flowItems(value.Items, s.comma, "", false))}
 }

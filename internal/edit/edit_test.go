@@ -165,12 +165,12 @@ var savings = map[string]func(string) string{
 	"UTF-16BE": utf16(unicode.BigEndian),
 }
 
-func testCases(t *testing.T, cases map[string]string, edit template.Edit) {
+func testCases(t *testing.T, cases map[string]string, edits ...template.Edit) {
 	for name, marked := range cases {
 		t.Run(name, func(t *testing.T) {
 			before, after := sides(marked)
 			for saving, save := range savings {
-				got, err := File([]byte(save(before)), []template.Edit{edit})
+				got, err := File([]byte(save(before)), edits)
 				if err != nil || string(got) != save(after) {
 					t.Fatalf("saved as %s: error %v, and:\n%s\nwant:\n%s", saving, err, got, save(after))
 				}

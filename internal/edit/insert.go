@@ -1,47 +1,77 @@
 package edit
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/ensureslr/ensure-slr/internal/template"
 )
 
-// addField adds a key to the mapping that is parent's value. A resource's new
-// key follows its Type. A new resource comes first, where it is easily seen and
-// can disturb no block scalar or comment.
-func (e *editor) addField(parent, f template.Field) {
+// addFields adds keys to the mapping that is parent's value, which is at path. A
+// new section goes before Resources. A new resource or condition comes first,
+// where it is easily seen and can disturb no block scalar or comment. A
+// resource's new key follows its Type, and a new property comes last.
+func (e *editor) addFields(path []string, parent template.Field, fields []template.Field) {
 	mapping := parent.Value
-	kind, hasType := mapping.Field("Type")
-	hasType = hasType && kind.Value.Kind == template.Scalar && written(mapping, kind)
-	neighbour := mapping.Offset
-	if n := len(mapping.Fields); n > 0 {
-		neighbour = max(neighbour, mapping.Fields[n-1].Offset)
+	var previous template.Field
+	switch {
+	case len(path) == 0:
+		e.addSections(mapping, fields)
+		return
+	case isResource(path):
+		previous, _ = mapping.Field("Type")
+	case len(path) > 2:
+		previous = slices.MaxFunc(mapping.Fields, byOffset)
 	}
+	if previous.Value != nil && written(mapping, previous) {
+		e.addAfter(mapping, previous, fields)
+	} else {
+		e.addFirst(parent, fields)
+	}
+}
 
-	if e.isFlow(mapping.Offset) {
-		separator, indent, ownLine := e.separator(neighbour)
-		entry := e.key(f.Key) + e.colon + e.flow(f.Value, indent, ownLine && (hasType || e.spreadResources))
-		if hasType {
-			e.insertAfter(e.flowEnd(kind.Offset, true), separator, entry)
-		} else {
-			e.insert(e.skipSpace(mapping.Offset+1), entry+","+separator)
-		}
+func byOffset(a, b template.Field) int { return a.Offset - b.Offset }
+
+func (e *editor) addSections(root *template.Node, fields []template.Field) {
+	resources, _ := root.Field("Resources")
+	if e.isFlow(root.Offset) {
+		separator, indent, ownLine := e.separator(resources.Offset)
+		e.insert(resources.Offset, e.flowFields(fields, ","+separator, indent, ownLine)+","+separator)
 		return
 	}
+	at := e.lineStart(resources.Offset)
+	if resources.Offset > root.Offset { // A comment above the first key is about the whole file.
+		at = e.commentStart(resources.Offset)
+	}
+	e.insert(at, e.blockEntries(fields, e.indentAt(resources.Offset), e.blankLineAbove(resources.Offset)))
+}
 
+func (e *editor) addAfter(mapping *template.Node, previous template.Field, fields []template.Field) {
+	if e.isFlow(mapping.Offset) {
+		separator, indent, ownLine := e.separator(slices.MaxFunc(mapping.Fields, byOffset).Offset)
+		e.insertAfter(e.flowEnd(previous.Offset, true), separator, e.flowFields(fields, ","+separator, indent, ownLine))
+		return
+	}
 	indent := e.indentAt(mapping.Offset)
-	entry := indent + e.key(f.Key) + ":" + e.block(f.Value, indent)
-	if hasType {
-		e.insert(e.blockEnd(kind.Offset, false), e.newline+entry)
+	e.insert(e.blockEnd(previous.Offset, true), e.newline+indent+e.blockFields(fields, indent))
+}
+
+func (e *editor) addFirst(parent template.Field, fields []template.Field) {
+	mapping := parent.Value
+	// The last entry shows how the author sets entries apart.
+	last := max(mapping.Offset, slices.MaxFunc(mapping.Fields, byOffset).Offset)
+	if e.isFlow(mapping.Offset) {
+		separator, indent, ownLine := e.separator(last)
+		entries := e.flowFields(fields, ","+separator, indent, ownLine && e.spreadResources)
+		e.insert(e.skipSpace(mapping.Offset+1), entries+","+separator)
 		return
 	}
 	if len(mapping.Fields) == 1 {
-		neighbour = parent.Offset
+		last = parent.Offset
 	}
-	if f.Value.Kind == template.Mapping && e.blankLineAbove(neighbour) {
-		entry += e.newline
-	}
-	e.insert(e.lineStart(e.skipSpace(e.lineEnd(parent.Offset))), entry+e.newline)
+	spaced := fields[0].Value.Kind == template.Mapping && e.blankLineAbove(last)
+	firstLine := e.lineStart(e.skipSpace(e.lineEnd(parent.Offset)))
+	e.insert(firstLine, e.blockEntries(fields, e.indentAt(mapping.Offset), spaced))
 }
 
 // extend appends items to the value of a field, whatever form it has.
@@ -54,7 +84,7 @@ func (e *editor) extend(mapping *template.Node, f template.Field, items []*templ
 
 	switch {
 	case len(value.Elements()) == 0:
-		e.replaceEmpty(value, inFlow, items)
+		e.replaceEmpty(mapping, f, template.ListOf(items...))
 	case value.Kind == template.List && e.isFlow(value.Offset):
 		separator, indent, ownLine := e.separator(value.Items[len(value.Items)-1].Offset)
 		e.insertAfter(e.flowEnd(value.Offset+1, false), separator, s.flowItems(items, ","+separator, indent, ownLine))
@@ -78,18 +108,24 @@ func (e *editor) extend(mapping *template.Node, f template.Field, items []*templ
 	}
 }
 
-// replaceEmpty puts a list in the place of [], null or nothing at all.
-func (e *editor) replaceEmpty(value *template.Node, inFlow bool, items []*template.Node) {
-	if value.Kind == template.List {
-		e.insert(value.Offset+1, e.flowItems(items, e.comma, "", false))
-		return
+// replaceEmpty gives a value to a field that has [], {}, null or nothing at all.
+func (e *editor) replaceEmpty(mapping *template.Node, f template.Field, value *template.Node) {
+	start := f.Value.Offset
+	inFlow := e.isFlow(mapping.Offset)
+	end := e.valueEnd(start, inFlow)
+	switch {
+	case f.Value.Kind == template.List:
+		e.insert(start+1, e.flowItems(value.Items, e.comma, "", false))
+	case f.Value.Kind == template.Mapping:
+		e.insert(start+1, e.flowFields(value.Fields, e.comma, "", false))
+	case value.Kind == template.Mapping && !inFlow:
+		e.changes = append(e.changes, change{start - len(e.gap(start)), end, ""})
+		e.insert(e.lineEnd(end), e.block(value, e.indentAt(f.Offset)))
+	case end == start && e.gap(start) == "":
+		e.insert(start, " "+e.inline(value))
+	default:
+		e.changes = append(e.changes, change{start, end, e.inline(value)})
 	}
-	list := e.inline(template.ListOf(items...))
-	end := e.valueEnd(value.Offset, inFlow)
-	if end == value.Offset && e.gap(end) == "" {
-		list = " " + list
-	}
-	e.changes = append(e.changes, change{value.Offset, end, list})
 }
 
 // separator returns the space to put after a comma in a flow collection, going

@@ -13,18 +13,30 @@ func (s style) block(n *template.Node, indent string) string {
 	case n.Kind == template.List && len(n.Items) > 0 && (!s.inlineLists || !onlyScalars(n)):
 		return s.blockItems(n.Items, indent+s.dash)
 	case len(n.Fields) > 0 && s.shortTag(n) == "":
-		return s.newline + indent + s.indent + s.blockFields(n, indent+s.indent)
+		return s.newline + indent + s.indent + s.blockFields(n.Fields, indent+s.indent)
 	}
 	return " " + s.inline(n)
 }
 
 // blockFields writes a mapping whose first key goes where the text now stands.
-func (s style) blockFields(n *template.Node, indent string) string {
-	entries := make([]string, len(n.Fields))
-	for i, f := range n.Fields {
+func (s style) blockFields(fields []template.Field, indent string) string {
+	entries := make([]string, len(fields))
+	for i, f := range fields {
 		entries[i] = s.key(f.Key) + ":" + s.under(f.Key).block(f.Value, indent)
 	}
 	return strings.Join(entries, s.newline+indent)
+}
+
+// blockEntries writes fields as whole lines. If spaced, a blank line follows each.
+func (s style) blockEntries(fields []template.Field, indent string, spaced bool) string {
+	var out strings.Builder
+	for i := range fields {
+		out.WriteString(indent + s.blockFields(fields[i:i+1], indent) + s.newline)
+		if spaced {
+			out.WriteString(s.newline)
+		}
+	}
+	return out.String()
 }
 
 // blockItems writes each item on a new line, with its dash at indent.
@@ -33,7 +45,7 @@ func (s style) blockItems(items []*template.Node, indent string) string {
 	for _, item := range items {
 		out.WriteString(s.newline + indent + "- ")
 		if len(item.Fields) > 0 && s.shortTag(item) == "" {
-			out.WriteString(s.blockFields(item, indent+"  "))
+			out.WriteString(s.blockFields(item.Fields, indent+"  "))
 		} else {
 			out.WriteString(s.inline(item))
 		}
@@ -50,8 +62,7 @@ func (s style) flow(n *template.Node, indent string, spread bool) string {
 	if tag := s.shortTag(n); tag != "" {
 		return tag + " " + s.inline(n.Fields[0].Value)
 	}
-	isCall := len(n.Fields) == 1 && isFunction(n.Fields[0].Key)
-	if s.inlineLists && (isCall || n.Kind == template.List && onlyScalars(n)) {
+	if s.inlineLists && (isCall(n) || n.Kind == template.List && onlyScalars(n)) {
 		spread = false
 	}
 	inner := indent + s.indent
@@ -64,11 +75,7 @@ func (s style) flow(n *template.Node, indent string, spread bool) string {
 	case template.List:
 		return "[" + opening + s.flowItems(n.Items, separator, inner, spread) + closing + "]"
 	case template.Mapping:
-		entries := make([]string, len(n.Fields))
-		for i, f := range n.Fields {
-			entries[i] = s.key(f.Key) + s.colon + s.under(f.Key).flow(f.Value, inner, spread)
-		}
-		return "{" + opening + strings.Join(entries, separator) + closing + "}"
+		return "{" + opening + s.flowFields(n.Fields, separator, inner, spread) + closing + "}"
 	case template.Scalar:
 		if n.Bare {
 			return n.Text
@@ -77,6 +84,14 @@ func (s style) flow(n *template.Node, indent string, spread bool) string {
 	default:
 		return "null"
 	}
+}
+
+func (s style) flowFields(fields []template.Field, separator, indent string, spread bool) string {
+	entries := make([]string, len(fields))
+	for i, f := range fields {
+		entries[i] = s.key(f.Key) + s.colon + s.under(f.Key).flow(f.Value, indent, spread)
+	}
+	return strings.Join(entries, separator)
 }
 
 func (s style) flowItems(items []*template.Node, separator, indent string, spread bool) string {
@@ -90,10 +105,19 @@ func (s style) flowItems(items []*template.Node, separator, indent string, sprea
 // shortTag returns the tag with which to write a function, if any. YAML allows
 // no tag on a value that has one.
 func (s style) shortTag(n *template.Node) string {
-	if !s.shortTags || len(n.Fields) != 1 || !isFunction(n.Fields[0].Key) || s.shortTag(n.Fields[0].Value) != "" {
+	if !s.shortTags || !isCall(n) || s.shortTag(n.Fields[0].Value) != "" {
 		return ""
 	}
 	return "!" + strings.TrimPrefix(n.Fields[0].Key, "Fn::")
+}
+
+// isCall reports whether n is an intrinsic function, or names a condition.
+func isCall(n *template.Node) bool {
+	if len(n.Fields) != 1 {
+		return false
+	}
+	f := n.Fields[0]
+	return isFunction(f.Key) || f.Key == "Condition" && f.Value.Kind == template.Scalar
 }
 
 // under returns the style for the value of a key.

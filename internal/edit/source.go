@@ -67,6 +67,17 @@ func (s source) lineEnd(offset int) int {
 	return len(s)
 }
 
+// commentStart returns the start of the comment lines just above the entry at
+// offset or, if there are none, of the entry's line.
+func (s source) commentStart(offset int) int {
+	comment := s.indentAt(offset) + "#"
+	start := s.lineStart(offset)
+	for start > 0 && strings.HasPrefix(string(s[s.lineStart(start-1):]), comment) {
+		start = s.lineStart(start - 1)
+	}
+	return start
+}
+
 // blankLineAbove reports whether a blank line sets an entry, with its comments,
 // apart from the one before.
 func (s source) blankLineAbove(offset int) bool {
