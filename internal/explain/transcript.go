@@ -31,7 +31,8 @@ type message struct {
 
 func newTranscript(log string) *transcript {
 	log = regexp.MustCompile(`\x1b\[[\d;]*[A-Za-z]`).ReplaceAllString(log, "")
-	log = strings.NewReplacer(`\n`, "\n", `\t`, " ", `\"`, `"`, `\/`, "/").Replace(log)
+	log = regexp.MustCompile(`[\r\v\f\x{85}\x{2028}\x{2029}]|\\[nr]`).ReplaceAllString(log, "\n")
+	log = strings.NewReplacer(`\t`, " ", `\"`, `"`, `\/`, "/").Replace(log)
 	var clean strings.Builder
 	for line := range strings.Lines(log) {
 		if words := strings.FieldsFunc(line, func(r rune) bool { return r <= ' ' || r >= unicode.MaxASCII }); len(words) > 0 {
