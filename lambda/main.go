@@ -1,5 +1,5 @@
-// Command lambda is the function behind Custom::ServiceLinkedRole and
-// Custom::ServiceLinkedRoles.
+// Command lambda is the function behind Custom::ServiceLinkedRole,
+// Custom::ServiceLinkedRoles and the macro.
 package main
 
 import (

@@ -17,13 +17,12 @@ import (
 // resource writes its claim, reads until it sees it, and only then decides. Of
 // two resources that race, at least one sees the other.
 //
-// join.go and leave.go hold the two halves. docs/resources.md tells users.
+// join.go adds a claim, and leave.go removes one. See also docs/resources.md.
 
 const (
-	// claimPrefix starts the key of every claim. Deployed stacks depend on it. The
-	// first release reads no value, so it respects a claim in any state.
+	// claimPrefix starts the key of every claim. Deployed stacks depend on it.
 	claimPrefix = "ensure-slr:claim:"
-	// ownedKey says that a claimant made the role, when no claim is left to say so.
+	// ownedKey says that the role was made with a claim, when only pending claims are left.
 	ownedKey = "ensure-slr:owned"
 
 	// leavingLasts is the longest that a function can run. After that, a claim that
@@ -35,17 +34,17 @@ const (
 type state string
 
 const (
-	// held keeps the role, and says that a claimant made it.
+	// held keeps the role, and says that it was made with a claim.
 	held state = ""
 	// pending keeps the role, which somebody else may have made.
 	pending state = "pending: "
-	// leaving says that a claimant made the role, and may be about to delete it.
-	// The time follows.
+	// leaving says that the role was made with a claim, and that this resource may
+	// be about to delete it. The time follows.
 	leaving state = "leaving: "
 )
 
-// Claim is one resource's hold on a role. A role that a claimant made is deleted
-// when its last claim is released.
+// Claim is one resource's hold on a role. A role that was made with a claim is
+// deleted when its last claim is released.
 type Claim struct {
 	StackID, LogicalID string
 }
@@ -78,17 +77,22 @@ func leftAt(value string) time.Time {
 	return t
 }
 
+// stateOf reads the value of one of the role's claims.
+func (r Role) stateOf(value string) state {
+	switch {
+	case strings.HasPrefix(value, string(pending)):
+		return pending
+	case r.iamTime.Sub(leftAt(value)) < leavingLasts:
+		return leaving
+	}
+	return held
+}
+
 // claims returns the keys of the role's claims in one state, sorted.
-func (r Role) claims(want state) []string {
+func (r Role) claims(s state) []string {
 	var keys []string
 	for key, value := range r.tags {
-		s := held
-		if strings.HasPrefix(value, string(pending)) {
-			s = pending
-		} else if r.iamTime.Sub(leftAt(value)) < leavingLasts {
-			s = leaving
-		}
-		if s == want && strings.HasPrefix(key, claimPrefix) {
+		if strings.HasPrefix(key, claimPrefix) && r.stateOf(value) == s {
 			keys = append(keys, key)
 		}
 	}
@@ -96,18 +100,18 @@ func (r Role) claims(want state) []string {
 	return keys
 }
 
-func (r Role) tagged(key string) bool {
-	_, ok := r.tags[key]
-	return ok
+func (r Role) hasClaim(s state) bool {
+	return len(r.claims(s)) > 0
 }
 
-func (r Role) beingLeft() bool {
-	return len(r.claims(leaving)) > 0
-}
-
-// owned reports whether the role is known to have been made by a claimant.
+// owned reports whether the role is known to have been made with a claim.
 func (r Role) owned() bool {
-	return len(r.claims(held)) > 0 || r.beingLeft() || r.tagged(ownedKey)
+	return r.hasClaim(held) || r.hasClaim(leaving) || r.hasTag(ownedKey)
+}
+
+// wanted reports whether any resource means to keep the role.
+func (r Role) wanted() bool {
+	return r.hasClaim(held) || r.hasClaim(pending)
 }
 
 // tag returns [errGone] if there is no such role.
@@ -119,9 +123,9 @@ func (c *Client) tag(ctx context.Context, name, key, value string) error {
 	switch {
 	case err == nil:
 		return nil
-	case is(err, codeNoSuchEntity):
+	case hasCode(err, codeNoSuchEntity):
 		err = errGone
-	case is(err, codeLimitExceeded):
+	case hasCode(err, codeLimitExceeded):
 		err = fmt.Errorf("a role takes at most 50 tags, and each resource with DeleteOnRemoval needs one: "+
 			"give this resource another CustomSuffix, turn DeleteOnRemoval off, or remove a tag from the role. %s: %w", awsSaid, err)
 	}
@@ -133,7 +137,7 @@ func (c *Client) untag(ctx context.Context, name string, keys ...string) error {
 		_, err := send(ctx, "UntagRole", c.IAM.UntagRole, &iam.UntagRoleInput{RoleName: &name, TagKeys: keys})
 		return err
 	})
-	if err != nil && !is(err, codeNoSuchEntity) {
+	if err != nil && !hasCode(err, codeNoSuchEntity) {
 		return fmt.Errorf("dropping the claim on role %s: %w", name, err)
 	}
 	return nil

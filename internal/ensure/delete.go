@@ -42,58 +42,47 @@ func (c *Client) delete(ctx context.Context, r Role) error {
 }
 
 // startDeletion returns the task's ID. Even with an error, a task may be running.
-func (c *Client) startDeletion(ctx context.Context, r Role) (task *string, mayRun bool, err error) {
-	const action = "DeleteServiceLinkedRole"
-	var lostAt time.Time
-	err = c.retry(ctx, func() error {
+func (c *Client) startDeletion(ctx context.Context, r Role) (task string, mayRun bool, err error) {
+	var lostAt time.Time // when the answer to a try was last lost
+	task, err = retryFor(ctx, c, func() (string, error) {
 		if !lostAt.IsZero() {
 			if _, err := c.reread(ctx, r); err != nil {
-				return err
+				return "", err
 			}
 			if time.Since(lostAt) < resendAfter {
-				return callError{action, deletionTask}
+				return "", callError{"DeleteServiceLinkedRole", deletionTask}
 			}
 		}
-		out, err := send(ctx, action, c.IAM.DeleteServiceLinkedRole, &iam.DeleteServiceLinkedRoleInput{RoleName: &r.Name})
-		if err == nil {
-			if task = out.DeletionTaskId; task == nil {
-				err = callError{action, errIncomplete}
-			}
-		}
-		if uncertain(err) {
+		task, err := c.deleteRole(ctx, r.Name)
+		if mayHaveRun(err) {
 			lostAt = time.Now()
 		}
-		return err
+		return task, err
 	})
-	if is(err, codeNoSuchEntity) {
-		err = errGone
-	}
-	return task, task != nil || !lostAt.IsZero(), err
+	return task, err == nil || !lostAt.IsZero(), err
 }
 
 // followDeletion returns why the task failed, or nil if it succeeded.
-func (c *Client) followDeletion(ctx context.Context, r Role, task *string) (failure *types.DeletionTaskFailureReasonType, err error) {
+func (c *Client) followDeletion(ctx context.Context, r Role, task string) (*types.DeletionTaskFailureReasonType, error) {
 	const action = "GetServiceLinkedRoleDeletionStatus"
-	err = c.retry(ctx, func() error {
+	return retryFor(ctx, c, func() (*types.DeletionTaskFailureReasonType, error) {
 		out, err := send(ctx, action, c.IAM.GetServiceLinkedRoleDeletionStatus,
-			&iam.GetServiceLinkedRoleDeletionStatusInput{DeletionTaskId: task})
+			&iam.GetServiceLinkedRoleDeletionStatusInput{DeletionTaskId: &task})
 		switch {
-		case is(err, codeNoSuchEntity):
+		case hasCode(err, codeNoSuchEntity):
 			// A new task may not be visible yet. Only the role's absence proves anything.
 			if _, err := c.reread(ctx, r); errors.Is(err, errGone) {
-				return err
+				return nil, err
 			}
 		case err != nil:
-			return err
+			return nil, err
 		case out.Status == types.DeletionTaskStatusTypeFailed:
-			failure = cmp.Or(out.Reason, &types.DeletionTaskFailureReasonType{})
-			return nil
+			return cmp.Or(out.Reason, &types.DeletionTaskFailureReasonType{}), nil
 		case out.Status == types.DeletionTaskStatusTypeSucceeded:
-			return nil
+			return nil, nil
 		}
-		return callError{action, deletionTask}
+		return nil, callError{action, deletionTask}
 	})
-	return failure, err
 }
 
 // refusal words IAM's refusal to delete a role. Any part of it may be missing.

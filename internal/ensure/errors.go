@@ -30,8 +30,8 @@ var (
 	// ErrUnknownService means that IAM offers no role for a principal.
 	ErrUnknownService = errors.New("IAM has no service-linked role for this principal")
 
-	// errMisnamed means that the catalogue has no name for a role, or a wrong one.
-	errMisnamed = fmt.Errorf("%w", ErrNotFound)
+	// errNameUnknown is the [ErrNotFound] of a role for which the catalogue has no name, or a wrong one.
+	errNameUnknown = fmt.Errorf("%w", ErrNotFound)
 	// errGone means that a role was there a moment ago, and seems not to be now.
 	errGone       = errors.New("the role was deleted meanwhile")
 	errIncomplete = errors.New("IAM's answer was incomplete")
@@ -71,10 +71,10 @@ func (e callError) Unwrap() error { return e.err }
 
 func (e callError) Error() string {
 	switch {
-	case denied(e.err):
+	case isDenied(e.err):
 		said := message(e.err, codeAccessDenied)
 		return fmt.Sprintf("iam:%s was denied: %s. %s: %s", e.action, e.remedy(said), awsSaid, said)
-	case unanswered(e.err) && !transient(e.err):
+	case isUnanswered(e.err) && !isTransient(e.err):
 		return "IAM cannot be called: check the region, the endpoint URL and the credentials. The SDK said: " + brief(e.err)
 	}
 	return brief(e.err)
@@ -112,8 +112,8 @@ func brief(err error) string {
 	return err.Error()
 }
 
-// is reports whether IAM answered with this error code.
-func is(err error, code string) bool {
+// hasCode reports whether IAM answered with this error code.
+func hasCode(err error, code string) bool {
 	api, ok := errors.AsType[smithy.APIError](err)
 	return ok && api.ErrorCode() == code
 }
@@ -126,12 +126,12 @@ func message(err error, code string) string {
 	return ""
 }
 
-func denied(err error) bool {
-	return is(err, codeAccessDenied) && !unknownService(err)
+func isDenied(err error) bool {
+	return hasCode(err, codeAccessDenied) && !isUnknownService(err)
 }
 
-// unknownService tells a wrong principal from a denial: both are AccessDenied.
-func unknownService(err error) bool {
+// isUnknownService tells a wrong principal from a denial: both are AccessDenied.
+func isUnknownService(err error) bool {
 	said := message(err, codeAccessDenied)
 	return strings.Contains(said, "Cannot find Service Linked Role template") ||
 		strings.Contains(said, "is not a valid AWS service name")
@@ -139,7 +139,7 @@ func unknownService(err error) bool {
 
 // explainCreate adds the remedy to a failure that the spec itself caused.
 func explainCreate(spec role.Spec, err error) error {
-	if unknownService(err) {
+	if isUnknownService(err) {
 		return fmt.Errorf("%w: %s (%s: %s)", ErrUnknownService, role.Hint(spec.Service), awsSaid, message(err, codeAccessDenied))
 	}
 	if strings.Contains(message(err, codeInvalidInput), "suffix is not allowed") {

@@ -3,6 +3,7 @@ package ensure
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 )
 
@@ -26,14 +27,15 @@ func (c *Client) Unclaim(ctx context.Context, r Role, claim Claim) error {
 
 func (c *Client) leave(ctx context.Context, r Role, claim Claim, deleteIfLast bool) error {
 	key := claim.key()
-	if !r.tagged(key) {
+	if !r.hasTag(key) {
 		return nil
 	}
 	if !r.owned() {
 		return c.untag(ctx, r.Name, key)
 	}
 
-	// Other stacks wait while a claim is leaving, so time is kept to take that back.
+	// Other stacks wait while a claim is leaving. So a tenth of the time is kept for
+	// restoring the claim after a failure.
 	work := ctx
 	if deadline, ok := ctx.Deadline(); ok {
 		var cancel context.CancelFunc
@@ -41,63 +43,75 @@ func (c *Client) leave(ctx context.Context, r Role, claim Claim, deleteIfLast bo
 		defer cancel()
 	}
 
-	r, err := c.announce(work, r, claim, deleteIfLast)
-	switch {
-	case errors.Is(err, errGone):
-		// The announcement may have reached a new role of the same name.
+	r, err := c.markLeaving(work, r, claim, deleteIfLast)
+	if errors.Is(err, errGone) {
+		// The mark may have reached a new role of the same name.
 		return c.untag(ctx, r.Name, key)
-	case err != nil:
-	case r.wanted():
-		err = c.handOver(work, r, key)
-	case deleteIfLast:
-		err = c.delete(work, r)
-	default:
-		err = c.untag(work, r.Name, key, ownedKey)
+	}
+	if err == nil {
+		err = c.finishLeaving(work, r, key, deleteIfLast)
 	}
 	if err != nil && !errors.Is(err, errMayBeDeleting) {
-		c.stay(ctx, r, claim)
+		c.restoreClaim(ctx, r, claim)
 	}
 	return err
 }
 
-// wanted reports whether any claimant means to keep the role.
-func (r Role) wanted() bool {
-	return len(r.claims(held))+len(r.claims(pending)) > 0
-}
-
-// announce marks a claim as leaving, and returns a read that shows the mark. IAM
-// deletes by name, so a second, late deletion could hit a new role. Of several
-// that leave together, all but the first by key therefore wait.
-func (c *Client) announce(ctx context.Context, r Role, claim Claim, mayDelete bool) (Role, error) {
-	key, now := claim.key(), r.now()
+// markLeaving marks a claim as leaving, and returns a read that shows the mark.
+func (c *Client) markLeaving(ctx context.Context, r Role, claim Claim, deleteIfLast bool) (Role, error) {
+	key := claim.key()
+	now := r.now()
 	if err := c.tag(ctx, r.Name, key, claim.value(leavingAt(now))); err != nil {
 		return r, err
 	}
-	return c.await(ctx, r, "its claims to settle", func(r Role) bool {
-		shown := !leftAt(r.tags[key]).Before(now)
-		return shown && (!mayDelete || r.wanted() || r.claims(leaving)[0] == key)
+	return c.await(ctx, r, claimsToSettle, func(r Role) bool {
+		if !r.showsLeaving(key, now) {
+			return false
+		}
+		return !deleteIfLast || r.wanted() || r.isFirstToLeave(key)
 	})
 }
 
-// handOver leaves the role to the other claimants. If none of them knows that a
-// claimant made it, a tag tells them.
+const claimsToSettle notYet = "its claims to settle"
+
+// showsLeaving reports whether this read is recent enough to show a mark that was made at a given time.
+func (r Role) showsLeaving(key string, since time.Time) bool {
+	return !leftAt(r.tags[key]).Before(since)
+}
+
+// isFirstToLeave picks the one resource that deletes the role, of several that
+// leave together. IAM deletes by name, so a second, late deletion could hit a new role.
+func (r Role) isFirstToLeave(key string) bool {
+	return slices.Index(r.claims(leaving), key) == 0
+}
+
+// finishLeaving removes a claim that is marked as leaving, and the role if it should go too.
+func (c *Client) finishLeaving(ctx context.Context, r Role, key string, deleteIfLast bool) error {
+	if r.wanted() {
+		return c.handOver(ctx, r, key)
+	}
+	if !deleteIfLast {
+		return c.untag(ctx, r.Name, key, ownedKey)
+	}
+	return c.delete(ctx, r)
+}
+
+// handOver leaves the role to the other claims. If they are all pending, a tag
+// records that the role was made with a claim.
 func (c *Client) handOver(ctx context.Context, r Role, key string) error {
-	if len(r.claims(held)) == 0 {
+	if !r.hasClaim(held) {
 		err := c.tag(ctx, r.Name, ownedKey, "This role is deleted with its last claim.")
 		// With no room for the tag, the role is kept.
-		if err != nil && !errors.Is(err, errGone) && !is(err, codeLimitExceeded) {
+		if err != nil && !errors.Is(err, errGone) && !hasCode(err, codeLimitExceeded) {
 			return err
 		}
 	}
 	return c.untag(ctx, r.Name, key)
 }
 
-// stay takes back an announcement, if the role is still the same one.
-func (c *Client) stay(ctx context.Context, r Role, claim Claim) {
-	err := c.retry(ctx, func() error {
-		_, err := c.reread(ctx, r)
-		return err
-	})
+// restoreClaim turns a leaving claim back into a held one, if the role is still the same.
+func (c *Client) restoreClaim(ctx context.Context, r Role, claim Claim) {
+	_, err := retryFor(ctx, c, func() (Role, error) { return c.reread(ctx, r) })
 	if err == nil {
 		err = c.tag(ctx, r.Name, claim.key(), claim.value(held))
 	}

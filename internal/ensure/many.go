@@ -41,30 +41,35 @@ func Roles(results []Result) []Role {
 	return roles
 }
 
-// each works on all the valid specs together, and they take turns to call IAM.
+// each works on all the specs together, and they take turns to call IAM.
 func (c *Client) each(specs []role.Spec, do func(*Client, role.Spec) (Role, error)) []Result {
-	shared := *c
-	shared.turns = make(chan struct{}, concurrency)
-
+	turns := make(chan struct{}, concurrency)
 	results := make([]Result, len(specs))
 	var workers sync.WaitGroup
-	// Stacks with the same list would otherwise all race for its first roles.
+	// The order is random, or stacks with the same list would all race for its first roles.
 	for _, i := range rand.Perm(len(specs)) {
-		r := &results[i]
-		if *r = (Result{Spec: specs[i], Err: specs[i].Validate()}); r.Err != nil {
-			continue
-		}
+		worker := *c
+		worker.turns = turns
 		workers.Go(func() {
-			// A panic here would end the process before anyone had an answer.
-			defer func() {
-				if p := recover(); p != nil {
-					c.Log.Error("panic", "stack", string(debug.Stack()))
-					r.Err = fmt.Errorf("internal error on %s, please report it: %v", r.Spec, p)
-				}
-			}()
-			r.Role, r.Err = do(&shared, r.Spec)
+			r, err := worker.runOne(specs[i], do)
+			results[i] = Result{Spec: specs[i], Role: r, Err: err}
 		})
 	}
 	workers.Wait()
 	return results
+}
+
+// runOne turns a panic into an error. In a goroutine of its own, a panic would
+// end the process before CloudFormation had an answer.
+func (c *Client) runOne(spec role.Spec, do func(*Client, role.Spec) (Role, error)) (r Role, err error) {
+	defer func() {
+		if p := recover(); p != nil {
+			c.Log.Error("panic", "stack", string(debug.Stack()))
+			err = fmt.Errorf("internal error on %s, please report it: %v", spec, p)
+		}
+	}()
+	if err := spec.Validate(); err != nil {
+		return Role{}, err
+	}
+	return do(c, spec)
 }

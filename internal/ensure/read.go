@@ -6,37 +6,36 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/aws/aws-sdk-go-v2/aws"
-	awsmiddleware "github.com/aws/aws-sdk-go-v2/aws/middleware"
-	"github.com/aws/aws-sdk-go-v2/service/iam"
+	"github.com/ensureslr/ensure-slr/internal/role"
 )
 
-// Role is a service-linked role as IAM reported it.
-type Role struct {
-	Name, ID, ARN, Path string
-	// Created is true if this client surely made the role.
-	Created bool
+// usualLag is how long to look for a write that may never show, because another
+// stack can undo it.
+const usualLag = 15 * time.Second
 
-	description string
-	tags        map[string]string
-	readAt      time.Time     // by the local clock
-	iamTime     time.Time     // readAt, by IAM's clock
-	minAge      time.Duration // the least that its age can have been at readAt
+// Find reads the role by the catalogue's name. It returns [ErrNotFound] if
+// there is no such role, or no such name.
+func (c *Client) Find(ctx context.Context, spec role.Spec) (Role, error) {
+	return findWith(ctx, spec, c.read)
 }
 
-// now returns the time by IAM's clock, which every stack shares.
-func (r Role) now() time.Time {
-	return r.iamTime.Add(time.Since(r.readAt))
+func findWith(ctx context.Context, spec role.Spec, read func(ctx context.Context, name string) (Role, error)) (Role, error) {
+	name, ok := spec.Name()
+	if !ok {
+		return Role{}, errNameUnknown
+	}
+	r, err := read(ctx, name)
+	if err == nil && !spec.HasPath(r.Path) {
+		return Role{}, errNameUnknown
+	}
+	return r, err
 }
 
 // read returns the role of that name, or [ErrNotFound].
-func (c *Client) read(ctx context.Context, name string) (r Role, err error) {
-	err = c.retry(ctx, func() (err error) {
-		r, err = c.get(ctx, name)
-		return err
-	})
+func (c *Client) read(ctx context.Context, name string) (Role, error) {
+	r, err := retryFor(ctx, c, func() (Role, error) { return c.getRole(ctx, name) })
 	if err != nil && !errors.Is(err, ErrNotFound) {
-		err = fmt.Errorf("reading role %s: %w", name, err)
+		return Role{}, fmt.Errorf("reading role %s: %w", name, err)
 	}
 	return r, err
 }
@@ -49,67 +48,29 @@ func (c *Client) await(ctx context.Context, r Role, change notYet, shows func(Ro
 		if err != nil {
 			return err
 		}
-		if r = latest; !shows(r) {
+		r = latest
+		if !shows(r) {
 			return callError{"GetRole", change}
 		}
 		return nil
 	})
 	if err != nil {
-		err = fmt.Errorf("reading role %s: %w", r.Name, err)
+		return r, fmt.Errorf("reading role %s: %w", r.Name, err)
 	}
-	return r, err
-}
-
-// reread is one read of the very same role, or else [errGone].
-func (c *Client) reread(ctx context.Context, r Role) (Role, error) {
-	latest, err := c.get(ctx, r.Name)
-	if errors.Is(err, ErrNotFound) || err == nil && latest.ID != r.ID {
-		return Role{}, errGone
-	}
-	latest.Created = r.Created
-	return latest, err
-}
-
-// get is one read.
-func (c *Client) get(ctx context.Context, name string) (Role, error) {
-	out, err := send(ctx, "GetRole", c.IAM.GetRole, &iam.GetRoleInput{RoleName: &name})
-	if is(err, codeNoSuchEntity) {
-		return Role{}, ErrNotFound
-	}
-	if err != nil {
-		return Role{}, err
-	}
-	got := out.Role
-	if got == nil || got.RoleName == nil || got.RoleId == nil || got.Arn == nil || got.Path == nil || got.CreateDate == nil {
-		return Role{}, callError{"GetRole", errIncomplete}
-	}
-
-	r := Role{
-		Name:        *got.RoleName,
-		ID:          *got.RoleId,
-		ARN:         *got.Arn,
-		Path:        *got.Path,
-		description: aws.ToString(got.Description),
-		tags:        map[string]string{},
-		readAt:      time.Now(),
-	}
-	for _, tag := range got.Tags {
-		r.tags[aws.ToString(tag.Key)] = aws.ToString(tag.Value)
-	}
-
-	// Age is measured on IAM's clock alone, so that ours may be wrong.
-	var ok bool
-	if r.iamTime, ok = awsmiddleware.GetServerTime(out.ResultMetadata); !ok {
-		r.iamTime = r.readAt
-	}
-	// CreateDate is rounded down to the second.
-	r.minAge = max(r.iamTime.Sub(*got.CreateDate)-time.Second, 0)
 	return r, nil
 }
 
-func (r Role) outcome() string {
-	if r.Created {
-		return "created"
+// reread reads a role once more. It returns [errGone] unless the role still has the same ID.
+func (c *Client) reread(ctx context.Context, r Role) (Role, error) {
+	latest, err := c.getRole(ctx, r.Name)
+	switch {
+	case errors.Is(err, ErrNotFound):
+		return Role{}, errGone
+	case err != nil:
+		return Role{}, err
+	case latest.ID != r.ID:
+		return Role{}, errGone
 	}
-	return "adopted"
+	latest.Created = r.Created
+	return latest, nil
 }

@@ -11,8 +11,8 @@ import (
 
 var roleName = regexp.MustCompile(role.NamePrefix + `[\w+=.@-]*`)
 
-// Summarise returns one error for all the results that failed, or nil. A long
-// reason is cut, so it gives every cause once, and only then the principals.
+// Summarise returns one error for all the results that failed, or nil. CloudFormation
+// shows only the start of a long one, so the causes come before the principals.
 func Summarise(results []Result) error {
 	groups := byCause(results)
 	if len(groups) == 0 {
@@ -48,7 +48,8 @@ func byCause(results []Result) [][]Result {
 		cause = roleName.ReplaceAllString(strings.ReplaceAll(cause, r.Spec.Service, ""), "")
 		i, ok := index[cause]
 		if !ok {
-			i, index[cause] = len(groups), len(groups)
+			i = len(groups)
+			index[cause] = i
 			groups = append(groups, nil)
 		}
 		groups[i] = append(groups[i], r)

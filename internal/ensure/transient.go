@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/tls"
 	"errors"
-	"log/slog"
 	"net"
 	"net/http"
 	"net/url"
@@ -15,69 +14,70 @@ import (
 	smithyhttp "github.com/aws/smithy-go/transport/http"
 )
 
-// passing reports whether err is a failed call that is worth another try.
-func (c *Client) passing(err error) (callError, bool) {
-	fault, ok := errors.AsType[callError](err)
-	return fault, ok && (transient(fault.err) || denied(fault.err) && time.Now().Before(c.RetryDenialsUntil))
+// shouldRetry reports whether err is a failed call that is worth another try.
+func (c *Client) shouldRetry(err error) bool {
+	if !wraps[callError](err) {
+		return false
+	}
+	if isDenied(err) {
+		return time.Now().Before(c.RetryDenialsUntil)
+	}
+	return isTransient(err)
 }
 
-func transient(err error) bool {
+func isTransient(err error) bool {
 	switch {
-	case has[notYet](err) || uncertain(err):
+	case wraps[notYet](err) || mayHaveRun(err):
 		return true
-	case has[smithy.APIError](err):
-		return status(err) == http.StatusTooManyRequests || is(err, codeConcurrentModification) ||
+	case wraps[smithy.APIError](err):
+		return httpStatus(err) == http.StatusTooManyRequests || hasCode(err, codeConcurrentModification) ||
 			retry.IsErrorRetryables(retry.DefaultRetryables).IsErrorRetryable(err).Bool()
 	}
 	return false
 }
 
-// uncertain reports whether a call was sent and got no considered answer, so
-// that IAM may or may not have carried it out.
-func uncertain(err error) bool {
-	if has[smithy.APIError](err) {
-		return status(err) >= http.StatusInternalServerError
+// mayHaveRun reports whether IAM may have carried out a call that failed: the
+// call was sent, and its answer was lost or was a server error.
+func mayHaveRun(err error) bool {
+	if wraps[smithy.APIError](err) {
+		return httpStatus(err) >= http.StatusInternalServerError
 	}
-	sent := has[*smithyhttp.RequestSendError](err) || has[*smithyhttp.ResponseError](err)
-	return sent && !misdirected(err) || errors.Is(err, errIncomplete) ||
-		errors.Is(err, context.DeadlineExceeded) || errors.Is(err, context.Canceled)
+	if errors.Is(err, errIncomplete) || errors.Is(err, context.DeadlineExceeded) || errors.Is(err, context.Canceled) {
+		return true
+	}
+	sent := wraps[*smithyhttp.RequestSendError](err) || wraps[*smithyhttp.ResponseError](err)
+	return sent && !isBadEndpoint(err)
 }
 
-// misdirected reports whether the endpoint is one that no try can reach.
-func misdirected(err error) bool {
+// isBadEndpoint reports whether the endpoint is one that no try can reach.
+func isBadEndpoint(err error) bool {
 	if dns, ok := errors.AsType[*net.DNSError](err); ok {
 		return dns.IsNotFound
 	}
 	// net/http has no error type for an address that is not HTTP's.
 	if request, ok := errors.AsType[*url.Error](err); ok {
-		if u, err := url.Parse(request.URL); err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
+		u, err := url.Parse(request.URL)
+		if err != nil || u.Host == "" || (u.Scheme != "http" && u.Scheme != "https") {
 			return true
 		}
 	}
-	return has[*net.AddrError](err) || has[*tls.CertificateVerificationError](err) || errors.Is(err, http.ErrSchemeMismatch)
+	return wraps[*net.AddrError](err) || wraps[*tls.CertificateVerificationError](err) || errors.Is(err, http.ErrSchemeMismatch)
 }
 
-// unanswered reports whether the SDK got no answer from IAM.
-func unanswered(err error) bool {
-	return has[*smithy.OperationError](err) && !has[smithy.APIError](err)
+// isUnanswered reports whether the SDK got no answer from IAM.
+func isUnanswered(err error) bool {
+	return wraps[*smithy.OperationError](err) && !wraps[smithy.APIError](err)
 }
 
-// retryLevel is Warn when IAM cannot be reached. Throttling and lag are routine.
-func retryLevel(err error) slog.Level {
-	if unanswered(err) {
-		return slog.LevelWarn
-	}
-	return slog.LevelInfo
-}
-
-func status(err error) int {
+func httpStatus(err error) int {
 	if response, ok := errors.AsType[*smithyhttp.ResponseError](err); ok {
 		return response.HTTPStatusCode()
 	}
 	return 0
 }
 
-func has[E error](err error) bool {
+// wraps reports whether err is, or wraps, an error of type E.
+func wraps[E error](err error) bool {
 	_, ok := errors.AsType[E](err)
 	return ok
 }

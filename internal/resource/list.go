@@ -30,7 +30,7 @@ func upsertList(ctx context.Context, client *ensure.Client, req respond.Request,
 		return respond.Result{}, err
 	}
 	// A new ID has CloudFormation delete the resource as it was, with its claim.
-	if old, _ := contract.ParseProperties(req.ResourceType, req.OldResourceProperties); claims(old, req.PhysicalResourceID) {
+	if claimsRole(oldProperties(req), req.PhysicalResourceID) {
 		return respond.Result{PhysicalID: listID}, nil
 	}
 	return respond.Result{PhysicalID: cmp.Or(req.PhysicalResourceID, listID)}, nil

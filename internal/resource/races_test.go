@@ -37,8 +37,10 @@ func TestWinnerClaimsLate(t *testing.T) {
 		testbed.OnVirtualTime(t, late.String(), func(t *testing.T, bed *testbed.Virtual) {
 			start := time.Now()
 			bed.IAM.Lag = time.Second
+			fired := false
 			bed.IAM.Fault = func(call fakeiam.Call) wire.Fault {
 				if call.Params.Get("Tags.member.1.Value") == "Role in "+create("").StackID && time.Since(start) < late {
+					fired = true
 					return wire.Throttle
 				}
 				return wire.None
@@ -46,6 +48,7 @@ func TestWinnerClaimsLate(t *testing.T) {
 			loser := later(bed, 2*time.Second, in("loser", create(claiming)))
 			succeeded(t, bed.Send(admin, create(claiming)))
 			x := <-loser
+			expect.Equal(t, "the fault fired", fired, true)
 			succeeded(t, bed.Send(admin, remove(webRole, claiming)))
 			holdsUntilDeleted(t, bed, x)
 		})
@@ -83,9 +86,20 @@ func TestCreateDuringDelete(t *testing.T) {
 			testbed.OnVirtualTime(t, fmt.Sprint(fault, " ", delay), func(t *testing.T, bed *testbed.Virtual) {
 				bed.IAM.Lag, bed.IAM.Deletion = 3*time.Second, 4*time.Second
 				succeeded(t, bed.Send(admin, create(claiming)))
-				failIAM(deleteRole, 1, fault)(bed)
+				fired := false
+				bed.IAM.Fault = func(call fakeiam.Call) wire.Fault {
+					if call.Action != deleteRole || fired {
+						return wire.None
+					}
+					fired = true
+					return fault
+				}
 				newcomer := later(bed, delay, in("b", create(claiming)))
 				succeeded(t, bed.Send(admin, remove(webRole, claiming)))
+				// An earlier Create may claim the role in time, and then nothing is deleted.
+				if delay >= bed.IAM.Lag && !fired {
+					t.Error("the fault did not fire")
+				}
 				holdsUntilDeleted(t, bed, <-newcomer)
 			})
 		}

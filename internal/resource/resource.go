@@ -19,7 +19,7 @@ import (
 // deploy may have just written, gets to take effect.
 const policyPropagation = 30 * time.Second
 
-// Handler serves both resource types, and tells them apart by their properties.
+// Handler serves both resource types.
 type Handler struct {
 	// Connect returns the IAM client. It is called only by requests that need
 	// IAM, so that a start-up error cannot block a plain Delete.
@@ -59,4 +59,11 @@ func (h Handler) client(log *slog.Logger) (*ensure.Client, error) {
 		return nil, fmt.Errorf("the function could not start: check its environment variables: %w", err)
 	}
 	return &ensure.Client{IAM: iam, Log: log, RetryDenialsUntil: time.Now().Add(policyPropagation)}, nil
+}
+
+// oldProperties returns what can be read of the properties before an Update. In
+// a rollback they are the ones that failed, so they may be invalid.
+func oldProperties(req respond.Request) contract.Properties {
+	old, _ := contract.ParseProperties(req.ResourceType, req.OldResourceProperties)
+	return old
 }

@@ -17,11 +17,7 @@ func upsertSingle(ctx context.Context, client *ensure.Client, req respond.Reques
 	work, cancel := context.WithTimeout(ctx, contract.WorkBudget(1))
 	defer cancel()
 
-	want := ensure.Want{Spec: props.Spec, Description: props.Description}
-	if props.DeleteOnRemoval {
-		want.Claim = new(claimOf(req))
-	}
-	r, err := client.Ensure(work, want)
+	r, err := ensureSingle(work, client, req, props)
 	if err != nil {
 		return respond.Result{}, err
 	}
@@ -30,9 +26,7 @@ func upsertSingle(ctx context.Context, client *ensure.Client, req respond.Reques
 		return respond.Result{}, fmt.Errorf("IAM gave role %s the malformed ARN %q", r.Name, r.ARN)
 	}
 
-	// In a rollback, the old properties are the ones that failed: they may be
-	// invalid, or name another role.
-	old, _ := contract.ParseProperties(req.ResourceType, req.OldResourceProperties)
+	old := oldProperties(req)
 	if old.Spec.Is(props.Spec) && props.Description != "" && props.Description != old.Description {
 		if err := client.Describe(work, r, props.Description); err != nil {
 			return respond.Result{}, err
@@ -49,7 +43,8 @@ func upsertSingle(ctx context.Context, client *ensure.Client, req respond.Reques
 	if err := client.Wait(ctx, props.Propagation, r); err != nil {
 		return respond.Result{}, err
 	}
-	// IAM ignores case. Under a new spelling, the clean-up would delete this very role.
+	// IAM ignores letter case, and CloudFormation does not. It would take a new
+	// spelling for a replacement, and send a Delete for this very role.
 	id := r.Name
 	if strings.EqualFold(id, req.PhysicalResourceID) {
 		id = req.PhysicalResourceID
@@ -61,4 +56,12 @@ func upsertSingle(ctx context.Context, client *ensure.Client, req respond.Reques
 		contract.AttrPath:           r.Path,
 		contract.AttrArnWithoutPath: arn.WithPath("/").String(),
 	}}, nil
+}
+
+func ensureSingle(ctx context.Context, client *ensure.Client, req respond.Request, props contract.Properties) (ensure.Role, error) {
+	want := ensure.Want{Spec: props.Spec, Description: props.Description}
+	if props.DeleteOnRemoval {
+		return client.EnsureClaimed(ctx, want, claimOf(req))
+	}
+	return client.Ensure(ctx, want)
 }

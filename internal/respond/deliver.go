@@ -32,7 +32,8 @@ func (r Responder) deliver(ctx context.Context, log *slog.Logger, presigned stri
 
 	var last error
 	_, err = backoff.Retry(ctx, func() (struct{}, error) {
-		if last = r.put(ctx, target, body); last != nil {
+		last = r.put(ctx, target, body)
+		if last != nil {
 			log.WarnContext(ctx, "delivery failed", "error", last)
 		}
 		return struct{}{}, last

@@ -76,7 +76,9 @@ func (r Responder) Invoke(ctx context.Context, payload []byte) ([]byte, error) {
 		log.ErrorContext(ctx, "request failed", "error", err)
 		// A new ID, even with FAILED, would have CloudFormation delete the old one.
 		answer.PhysicalID = cmp.Or(req.PhysicalResourceID, FailedCreateID)
-		answer.Status, answer.Reason, answer.Data = cfn.StatusFailed, err.Error(), nil
+		answer.Status = cfn.StatusFailed
+		answer.Reason = err.Error()
+		answer.Data = nil
 	}
 
 	if err := r.deliver(ctx, log, req.ResponseURL, answer.encode()); err != nil {

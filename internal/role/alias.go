@@ -63,6 +63,7 @@ func product(name string) string {
 	return strings.TrimSuffix(name, "service")
 }
 
+// squeeze lowers the case of a name, and drops its hyphens and spaces.
 func squeeze(name string) string {
 	return strings.ReplaceAll(strings.ReplaceAll(strings.ToLower(name), "-", ""), " ", "")
 }

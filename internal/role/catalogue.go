@@ -42,7 +42,14 @@ var rows = sync.OnceValue(func() []Entry {
 	for record := range table.Rows(catalogueData) {
 		var field [5]string
 		copy(field[:], record)
-		entries = append(entries, Entry{field[0], field[1], SuffixRule(field[2]), field[3], field[4] == "", field[4] == "generated"})
+		entries = append(entries, Entry{
+			Service:   field[0],
+			Name:      field[1],
+			Suffix:    SuffixRule(field[2]),
+			Evidence:  field[3],
+			InAdvance: field[4] == "",
+			Generated: field[4] == "generated",
+		})
 	}
 	return entries
 })

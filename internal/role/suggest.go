@@ -35,13 +35,20 @@ func NearMiss(service string) (suggestion string, ok bool) {
 	if short == scaling {
 		return scalingInstead, true
 	}
-	// Short names (dms, drs, rds) and versions (lex, lexv2) differ by little,
-	// so a short name is a mistake only if two of its letters are swapped.
+	return nearestServices(short, func(right string, edits int) bool { return isTypo(short, right, edits) })
+}
+
+// isTypo reports whether one stem is a misspelling of another, which is so many edits away.
+func isTypo(short, right string, edits int) bool {
+	// Two versions of a service (lex, lexv2) are both right.
+	if versionMark().ReplaceAllString(short, "") == versionMark().ReplaceAllString(right, "") {
+		return false
+	}
+	// Short names (dms, drs, rds) differ by little, so a short name is a mistake
+	// only if two of its letters are swapped.
 	const lettersPerTypo, maxTypos = 6, 2
-	return nearestServices(short, func(right string, edits int) bool {
-		return (edits <= min(len(differing(short, right))/lettersPerTypo, maxTypos) || swapped(short, right)) &&
-			versionMark().ReplaceAllString(short, "") != versionMark().ReplaceAllString(right, "")
-	})
+	allowed := min(len(differing(short, right))/lettersPerTypo, maxTypos)
+	return edits <= allowed || swapped(short, right)
 }
 
 // Hint says what to try in place of a principal that is known to be wrong.
@@ -67,26 +74,29 @@ func Hint(service string) string {
 func Nearest(word string, candidates []string) (nearest string, edits int) {
 	for i, candidate := range candidates {
 		if d := distance(word, candidate); i == 0 || d < edits {
-			nearest, edits = candidate, d
+			nearest = candidate
+			edits = d
 		}
 	}
 	return nearest, edits
 }
 
-// nearestServices words the principals whose stems are nearest to short, of
-// those that are near enough.
+// nearestServices returns the principals whose stems are nearest to short, of
+// those that are near enough, as "a or b".
 func nearestServices(short string, nearEnough func(stem string, edits int) bool) (string, bool) {
 	var nearest []string
 	fewest := maxServiceLength
 	for _, e := range rows() {
 		right, ok := strings.CutSuffix(e.Service, "."+domain)
-		switch edits := distance(short, right); {
-		case !ok || edits > fewest || !nearEnough(right, edits):
-		case edits < fewest:
-			nearest, fewest = []string{e.Service}, edits
-		default:
-			nearest = append(nearest, e.Service)
+		edits := distance(short, right)
+		if !ok || edits > fewest || !nearEnough(right, edits) {
+			continue
 		}
+		if edits < fewest {
+			nearest = nil
+			fewest = edits
+		}
+		nearest = append(nearest, e.Service)
 	}
 	const shown = 3
 	return strings.Join(nearest[:min(len(nearest), shown)], " or "), len(nearest) > 0
