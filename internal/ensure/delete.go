@@ -19,12 +19,15 @@ const resendAfter = 30 * time.Second
 
 const deletionTask notYet = "IAM's deletion task"
 
-var errMayBeDeleting = errors.New("IAM may still delete it")
+var (
+	errMayBeDeleting = errors.New("IAM may still delete it")
+	errClaimedAgain  = errors.New("another resource has claimed it meanwhile")
+)
 
-// delete starts IAM's deletion task and follows it to its end. If that end is
-// not known, the error is [errMayBeDeleting].
-func (c *Client) delete(ctx context.Context, r Role) error {
-	task, mayRun, err := c.startDeletion(ctx, r)
+// delete deletes a role whose claim with this key is leaving, and follows IAM's
+// task to its end. If that end is not known, the error is [errMayBeDeleting].
+func (c *Client) delete(ctx context.Context, r Role, key string) error {
+	task, mayRun, err := c.startDeletion(ctx, r, key)
 	var failure *types.DeletionTaskFailureReasonType
 	if err == nil {
 		failure, err = c.followDeletion(ctx, r, task)
@@ -42,17 +45,16 @@ func (c *Client) delete(ctx context.Context, r Role) error {
 }
 
 // startDeletion returns the task's ID. Even with an error, a task may be running.
-func (c *Client) startDeletion(ctx context.Context, r Role) (task string, mayRun bool, err error) {
+func (c *Client) startDeletion(ctx context.Context, r Role, key string) (task string, mayRun bool, err error) {
+	tried := false
 	var lostAt time.Time // when the answer to a try was last lost
 	task, err = retryFor(ctx, c, func() (string, error) {
-		if !lostAt.IsZero() {
-			if _, err := c.reread(ctx, r); err != nil {
+		if tried {
+			if err := c.checkMayDeleteAgain(ctx, r, key, lostAt); err != nil {
 				return "", err
 			}
-			if time.Since(lostAt) < resendAfter {
-				return "", callError{"DeleteServiceLinkedRole", deletionTask}
-			}
 		}
+		tried = true
 		task, err := c.deleteRole(ctx, r.Name)
 		if mayHaveRun(err) {
 			lostAt = time.Now()
@@ -60,6 +62,31 @@ func (c *Client) startDeletion(ctx context.Context, r Role) (task string, mayRun
 		return task, err
 	})
 	return task, err == nil || !lostAt.IsZero(), err
+}
+
+// checkMayDeleteAgain reads the role before another try. By now its name may
+// belong to a new role, or another resource may have claimed it.
+func (c *Client) checkMayDeleteAgain(ctx context.Context, r Role, key string, lostAt time.Time) error {
+	latest, err := c.reread(ctx, r)
+	switch {
+	case err != nil:
+		return err
+	case !latest.hasTag(key): // A second run of this request has handed the role over.
+		return errClaimedAgain
+	case !latest.showsLeaving(key, leftAt(r.tags[key])):
+		return callError{"GetRole", claimsToSettle}
+	case latest.hasClaim(held):
+		return errClaimedAgain
+	// If a lost try may be running, a pending claim cannot be given the role. Its
+	// resource waits for the deletion, and then creates the role again.
+	case latest.hasClaim(pending) && lostAt.IsZero():
+		return errClaimedAgain
+	case !latest.isFirstToLeave(key):
+		return callError{"GetRole", claimsToSettle}
+	case time.Since(lostAt) < resendAfter:
+		return callError{"DeleteServiceLinkedRole", deletionTask}
+	}
+	return nil
 }
 
 // followDeletion returns why the task failed, or nil if it succeeded.

@@ -93,7 +93,11 @@ func (c *Client) finishLeaving(ctx context.Context, r Role, key string, deleteIf
 	if !deleteIfLast {
 		return c.untag(ctx, r.Name, key, ownedKey)
 	}
-	return c.delete(ctx, r)
+	err := c.delete(ctx, r, key)
+	if errors.Is(err, errClaimedAgain) && !errors.Is(err, errMayBeDeleting) {
+		return c.handOver(ctx, r, key)
+	}
+	return err
 }
 
 // handOver leaves the role to the other claims. If they are all pending, a tag

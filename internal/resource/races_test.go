@@ -158,3 +158,52 @@ func TestAnUpdateJustAfterJoiningKeepsTheClaim(t *testing.T) {
 		holdsUntilDeleted(t, bed, <-updated)
 	})
 }
+
+// IAM deletes by name, and much can change while a Delete is throttled.
+func TestAThrottledDeleteLooksAgain(t *testing.T) {
+	throttled := func(name string, meanwhile func(*testing.T, *testbed.Virtual)) {
+		testbed.OnVirtualTime(t, name, func(t *testing.T, bed *testbed.Virtual) {
+			succeeded(t, bed.Send(admin, create(claiming)))
+			tries := 0
+			until := time.Now().Add(20 * time.Second)
+			bed.IAM.Fault = func(call fakeiam.Call) wire.Fault {
+				if call.Action == deleteRole && time.Now().Before(until) {
+					tries++
+					return wire.Throttle
+				}
+				return wire.None
+			}
+			deletion := later(bed, 0, remove(webRole, claiming))
+			time.Sleep(10 * time.Second)
+			meanwhile(t, bed)
+			kept, _ := bed.IAM.Role(webRole)
+
+			succeeded(t, <-deletion)
+			expect.Equal(t, "the fault fired", tries > 1, true)
+			r, exists := bed.IAM.Role(webRole)
+			expect.Equal(t, "the role is kept", exists && r.ID == kept.ID, true)
+			expect.Lacks(t, fmt.Sprint(r.Tags), "leaving")
+		})
+	}
+	throttled("another stack has made the role anew", func(t *testing.T, bed *testbed.Virtual) {
+		bed.IAM.Remove(webRole)
+		succeeded(t, bed.Send(admin, in("b", create(claiming))))
+	})
+	throttled("a claim is held", func(_ *testing.T, bed *testbed.Virtual) {
+		bed.IAM.Tag(webRole, "ensure-slr:claim:other", "Role in other")
+	})
+	throttled("a claim is pending", func(_ *testing.T, bed *testbed.Virtual) {
+		bed.IAM.Tag(webRole, "ensure-slr:claim:other", "pending: Role in other")
+	})
+}
+
+func TestALostDeleteIsNotRepeatedOnAHeldRole(t *testing.T) {
+	testbed.OnVirtualTime(t, "and the retry hands it over", func(t *testing.T, bed *testbed.Virtual) {
+		succeeded(t, bed.Send(admin, create(claiming)))
+		failIAM(deleteRole, 1, wire.Drop)(bed)
+		time.AfterFunc(10*time.Second, func() { bed.IAM.Tag(webRole, "ensure-slr:claim:other", "Role in other") })
+		failed(t, bed.Send(admin, remove(webRole, claiming)), "IAM may still delete it", "another resource has claimed")
+		succeeded(t, bed.Send(admin, remove(webRole, claiming)))
+		expect.Equal(t, "tags", fmt.Sprint(tags(bed)), "map[ensure-slr:claim:other:Role in other]")
+	})
+}
