@@ -59,16 +59,16 @@ func (b *Bed) Log() string {
 	return b.log.String()
 }
 
-// Regions serves several regions at one endpoint.
+// Regions serves several regions of an account at one endpoint. The account has not enabled any other.
 func Regions(beds ...*Bed) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
+		bed := beds[0]
 		for _, b := range beds {
 			if signedFor(r, b.Region) {
-				b.handler()(w, r)
-				return
+				bed = b
 			}
 		}
-		http.Error(w, "no such region", http.StatusNotFound)
+		bed.handler()(w, r)
 	}
 }
 
@@ -76,6 +76,8 @@ func Regions(beds ...*Bed) http.HandlerFunc {
 func (b *Bed) handler() http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		switch {
+		case signedFor(r, "cloudformation") && !signedFor(r, b.Region):
+			fakecfn.WriteError(w, fakecfn.ErrRegionNotEnabled)
 		case signedFor(r, "cloudformation"), signedFor(r, "sts"):
 			b.ServeQuery(w, r)
 		case signedFor(r, "s3"):

@@ -25,9 +25,12 @@ type Virtual struct {
 	Wrap func(ensure.IAM) (ensure.IAM, error)
 }
 
-// InMemory returns a Virtual.
-func InMemory(account *fakeiam.Account) *Virtual {
-	v := &Virtual{Bed: &Bed{Cloud: fakecfn.New(account, "us-east-1")}}
+// InMemory returns a Virtual for us-east-1.
+func InMemory(account *fakeiam.Account) *Virtual { return InRegion(account, "us-east-1") }
+
+// InRegion returns a Virtual for any region.
+func InRegion(account *fakeiam.Account, region string) *Virtual {
+	v := &Virtual{Bed: &Bed{Cloud: fakecfn.New(account, region)}}
 	transport, stop := wire.Pipe(v.handler())
 	v.URL, v.Close = "http://127.0.0.1", stop
 

@@ -2,39 +2,45 @@ package fakecfn
 
 import (
 	"cmp"
-	"encoding/xml"
 	"errors"
-	"fmt"
+	"maps"
 	"net/http"
 	"net/url"
 	"slices"
-	"strconv"
 	"strings"
+	"time"
+
+	"github.com/ensureslr/ensure-slr/internal/testbed/wire"
 )
+
+// pageSize is small, so that a caller who reads only the first page is caught.
+const pageSize = 3
 
 // result holds the members of every action's result.
 type result struct {
-	XMLName      xml.Name
-	Account      string       `xml:",omitempty"`
-	StackID      string       `xml:"StackId,omitempty"`
-	Stacks       []stackXML   `xml:"Stacks>member"`
-	TemplateBody string       `xml:",omitempty"`
-	Events       []stackEvent `xml:"StackEvents>member"`
-	NextToken    string       `xml:",omitempty"`
+	Account         string       `xml:",omitempty"`
+	Arn             string       `xml:",omitempty"`
+	StackID         string       `xml:"StackId,omitempty"`
+	OperationID     string       `xml:"OperationId,omitempty"`
+	Stacks          []stackXML   `xml:"Stacks>member"`
+	TemplateBody    string       `xml:",omitempty"`
+	StackEvents     []stackEvent `xml:"StackEvents>member"`
+	OperationEvents []stackEvent `xml:"OperationEvents>member"`
+	NextToken       string       `xml:",omitempty"`
 }
 
 type stackXML struct {
-	ID         string         `xml:"StackId"`
-	Name       string         `xml:"StackName"`
-	Status     string         `xml:"StackStatus"`
-	Parameters []parameterXML `xml:"Parameters>member"`
-	Outputs    []outputXML    `xml:"Outputs>member"`
+	ID          string      `xml:"StackId"`
+	Name        string      `xml:"StackName"`
+	Status      string      `xml:"StackStatus"`
+	ParentID    string      `xml:"ParentId,omitempty"`
+	Description string      `xml:",omitempty"`
+	Parameters  []Parameter `xml:"Parameters>member"`
+	Outputs     []outputXML `xml:"Outputs>member"`
+	Tags        []Tag       `xml:"Tags>member"`
 }
 
-type (
-	parameterXML struct{ ParameterKey, ParameterValue string }
-	outputXML    struct{ OutputKey, OutputValue string }
-)
+type outputXML struct{ OutputKey, OutputValue string }
 
 // TakeCalls returns the API actions called since it last returned.
 func (c *Cloud) TakeCalls() []string {
@@ -45,106 +51,137 @@ func (c *Cloud) TakeCalls() []string {
 	return calls
 }
 
-func (c *Cloud) admit(action string) bool {
+func (c *Cloud) admit(action string) (allowed bool, fault wire.Fault) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.calls = append(c.calls, action)
-	return !slices.Contains(c.Deny, action)
+	if c.CallFault != nil {
+		fault = c.CallFault(action)
+	}
+	return !slices.Contains(c.Deny, action), fault
 }
 
 // ServeQuery answers a call to CloudFormation or STS.
-func (c *Cloud) ServeQuery(w http.ResponseWriter, r *http.Request) {
-	action := r.PostFormValue("Action")
-	if !c.admit(action) {
-		refuse(w, http.StatusForbidden, "AccessDenied", "User is not authorized to perform: "+action)
-		return
-	}
-	res, err := c.act(action, r.PostForm)
-	if err != nil {
-		refuse(w, http.StatusBadRequest, "ValidationError", err.Error())
-		return
-	}
-	res.XMLName.Local = action + "Result"
-	_ = xml.NewEncoder(w).Encode(struct {
-		XMLName xml.Name
-		Result  result
-	}{xml.Name{Local: action + "Response"}, res})
-}
+func (c *Cloud) ServeQuery(w http.ResponseWriter, r *http.Request) { c.Serve(w, r, c.act) }
 
-func refuse(w http.ResponseWriter, status int, code, message string) {
-	w.WriteHeader(status)
-	_ = xml.NewEncoder(w).Encode(struct {
-		XMLName xml.Name `xml:"ErrorResponse"`
-		Code    string   `xml:"Error>Code"`
-		Message string   `xml:"Error>Message"`
-	}{Code: code, Message: message})
-}
-
-//nolint:staticcheck,revive // These are AWS's own texts.
-func (c *Cloud) act(action string, form url.Values) (result, error) {
-	if action == "GetCallerIdentity" {
-		return result{Account: c.IAM.ID}, nil
+func (c *Cloud) act(action string, form url.Values) (any, error) {
+	switch {
+	case action == "GetCallerIdentity":
+		return result{Account: c.IAM.ID, Arn: c.IAM.ARN("/", "caller")}, nil
+	case action == "DescribeStackSet":
+		return nil, Errorf("StackSetNotFoundException", "StackSet %s not found", form.Get("StackSetName"))
+	case action == "DescribeStacks" && !form.Has("StackName"):
+		return c.describeAll(form), nil
 	}
-	name, byID := form.Get("StackName"), false
-	if parts := strings.Split(name, "/"); len(parts) == 3 {
-		name, byID = parts[1], true
+	name := form.Get("StackName")
+	parts := strings.Split(name, "/")
+	byID := len(parts) == 3
+	if byID {
+		name = parts[1]
 	}
-	s := c.Stack(name)
+	s := c.Stack(cmp.Or(c.Aliases[name], name))
 	c.mu.Lock()
-	id, now := s.id, s.shown
+	now := s.shown
+	repeated := c.tokens[form.Get("ClientRequestToken")]
 	c.mu.Unlock()
 
-	// A deleted stack is found only by its ID.
-	exists := now.status != "" && (now.status != "DELETE_COMPLETE" || byID)
-	switch {
-	case action == "CreateStack" && exists:
-		return result{}, fmt.Errorf("Stack [%s] already exists", name)
-	case action == "CreateStack":
-		return s.start(form, &template{})
-	case !exists:
-		return result{}, fmt.Errorf("Stack with id %s does not exist", name)
+	state := now.state
+	if action == "DescribeStacks" {
+		state = now.before(c.StackLag)
 	}
+	// A deleted stack is found only by its ID.
+	exists := state.status != "" && (state.status != "DELETE_COMPLETE" || byID)
+	switch {
+	case repeated:
+		return nil, Errorf("TokenAlreadyExistsException", "A client request token already exists.")
+	case action == "CreateStack" && exists:
+		return nil, Errorf("AlreadyExistsException", "Stack [%s] already exists", name)
+	case action == "CreateStack":
+		return s.start(form, &template{}, nil)
+	case !exists:
+		return nil, Errorf("ValidationError", "Stack with id %s does not exist", name)
+	}
+
 	switch action {
 	case "UpdateStack":
-		if !slices.Contains([]string{"CREATE_COMPLETE", "UPDATE_COMPLETE", "UPDATE_ROLLBACK_COMPLETE"}, now.status) {
-			return result{}, fmt.Errorf("Stack:%s is in %s state and can not be updated.", id, now.status)
+		if !slices.Contains([]string{"CREATE_COMPLETE", "UPDATE_COMPLETE", "UPDATE_ROLLBACK_COMPLETE"}, state.status) {
+			return nil, Errorf("ValidationError", "Stack:%s is in %s state and can not be updated.", state.id, state.status)
 		}
-		return s.start(form, now.template)
+		return s.start(form, state.template, state.tags)
 	case "DeleteStack":
-		_ = s.Delete() // Its status tells of a failure.
+		_ = s.delete(form.Get("ClientRequestToken")) // Its status tells of a failure.
 		return result{}, nil
 	case "DescribeStacks":
-		return result{Stacks: []stackXML{now.describe(id, name)}}, nil
+		return result{Stacks: []stackXML{s.describe(state)}}, nil
 	case "GetTemplate":
-		return result{TemplateBody: cmp.Or(now.template.processed, now.template.source)}, nil
+		if form.Get("TemplateStage") == "Original" {
+			return result{TemplateBody: state.template.source}, nil
+		}
+		return result{TemplateBody: cmp.Or(state.template.processed, state.template.source)}, nil
 	case "DescribeStackEvents":
-		return now.page(form.Get("NextToken")), nil
+		events, token := Page(now.newestEvents(func(e stackEvent) bool {
+			return e.ValidationStatus == "" && time.Since(e.at) >= c.EventLag
+		}), form, pageSize)
+		return result{StackEvents: events, NextToken: token}, nil
+	case "DescribeEvents":
+		events, token := Page(now.newestEvents(func(e stackEvent) bool {
+			return e.OperationID == cmp.Or(form.Get("OperationId"), e.OperationID)
+		}), form, pageSize)
+		return result{OperationEvents: events, NextToken: token}, nil
 	}
-	return result{}, errors.New("the fake lacks " + action)
+	return nil, errors.New("the fake lacks " + action)
 }
 
-func (s shown) describe(id, name string) stackXML {
-	stack := stackXML{ID: id, Name: name, Status: s.status}
-	for key, value := range s.template.given {
-		stack.Parameters = append(stack.Parameters, parameterXML{key, value})
+// start checks a CreateStack or an UpdateStack, and runs it in the background.
+func (s *Stack) start(form url.Values, previous *template, previousTags map[string]string) (any, error) {
+	// A parameter that is left out goes back to its default.
+	parameters, err := ReadParameters(form, "Parameters", previous.given)
+	if err != nil {
+		return nil, err
 	}
-	for key, value := range s.outputs {
+	tags := ReadTags(form, previousTags)
+	t, err := s.load([]byte(form.Get("TemplateBody")), parameters)
+	switch {
+	case err != nil:
+		return nil, err
+	case strings.Contains(t.source, typeRole) && form.Get("Capabilities.member.1") != "CAPABILITY_IAM":
+		return nil, Errorf("InsufficientCapabilitiesException", "Requires capabilities : [CAPABILITY_IAM]")
+	case t.source == previous.source && maps.Equal(t.given, previous.given) && maps.Equal(tags, previousTags):
+		return nil, Errorf("ValidationError", "No updates are to be performed.")
+	}
+	started := result{StackID: s.id, OperationID: s.begin(t, tags, form.Get("ClientRequestToken"))}
+	go func() { _ = s.apply(t, tags) }() // Its events tell of a failure.
+	return started, nil
+}
+
+func (c *Cloud) describeAll(form url.Values) result {
+	c.mu.Lock()
+	states := map[*Stack]state{}
+	for _, s := range c.stacks {
+		states[s] = s.shown.before(c.StackLag)
+	}
+	c.mu.Unlock()
+
+	var all []stackXML
+	for s, state := range states {
+		if state.status != "" && state.status != "DELETE_COMPLETE" {
+			all = append(all, s.describe(state))
+		}
+	}
+	slices.SortFunc(all, func(a, b stackXML) int { return cmp.Compare(a.Name, b.Name) })
+	stacks, token := Page(all, form, pageSize)
+	return result{Stacks: stacks, NextToken: token}
+}
+
+func (s *Stack) describe(state state) stackXML {
+	s.cloud.mu.Lock()
+	defer s.cloud.mu.Unlock()
+	stack := stackXML{
+		ID: state.id, Name: s.name, Status: state.status, ParentID: s.cloud.parents[s.name],
+		Description: state.description, Parameters: Parameters(state.template.given), Tags: Tags(state.tags),
+	}
+	for key, value := range state.outputs {
 		stack.Outputs = append(stack.Outputs, outputXML{key, value})
 	}
 	return stack
-}
-
-// page returns a few events, the newest first. The token counts those that are left.
-func (s shown) page(token string) result {
-	const size = 3
-	end, err := strconv.Atoi(token)
-	if err != nil {
-		end = len(s.events)
-	}
-	res := result{Events: slices.Clone(s.events[max(end-size, 0):end])}
-	slices.Reverse(res.Events)
-	if end > size {
-		res.NextToken = strconv.Itoa(end - size)
-	}
-	return res
 }

@@ -47,6 +47,18 @@ type Cloud struct {
 	Refuse map[string]string
 	// Deny lists the API actions that the caller may not use.
 	Deny []string
+	// DenyReason ends the message of such a denial.
+	DenyReason string
+	// Invalid holds why validation refuses a resource, by logical ID.
+	Invalid map[string]string
+	// CallFault chooses how a call to the API goes wrong. Calls to it never overlap.
+	CallFault func(action string) wire.Fault
+	// StackLag and EventLag are how far DescribeStacks and DescribeStackEvents are behind.
+	StackLag, EventLag time.Duration
+	// Aliases holds the names of stacks, by alias.
+	Aliases map[string]string
+	// OtherBuckets reads code from a bucket of another account. Without it, such a bucket holds anything.
+	OtherBuckets func(bucket, key string) (string, error)
 
 	mu        sync.Mutex
 	serial    int
@@ -56,6 +68,8 @@ type Cloud struct {
 	macros    map[string]string            // the function's ARN, by the macro's name
 	buckets   map[string]map[string]string // the objects, by bucket and key
 	answers   map[string]*upload           // by the URI they are signed for
+	parents   map[string]string            // the parent's ID, by the name of a nested stack
+	tokens    map[string]bool              // every ClientRequestToken that was used
 	calls     []string
 }
 
@@ -70,6 +84,8 @@ func New(account *fakeiam.Account, region string) *Cloud {
 		macros:    map[string]string{},
 		buckets:   map[string]map[string]string{},
 		answers:   map[string]*upload{},
+		parents:   map[string]string{},
+		tokens:    map[string]bool{},
 	}
 }
 

@@ -34,6 +34,8 @@ func (s *Stack) publish(t *template) error {
 		delete(s.cloud.exports, name)
 	}
 	maps.Copy(s.cloud.exports, exports)
-	s.Outputs, s.exports, s.imports = outputs, slices.Collect(maps.Keys(exports)), t.imports
+	s.Outputs = outputs
+	s.exports = slices.Collect(maps.Keys(exports))
+	s.imports = t.imports
 	return nil
 }

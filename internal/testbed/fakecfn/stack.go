@@ -39,16 +39,25 @@ type change struct{ before, after *Resource }
 
 // Deploy creates or updates the stack, and rolls back if that fails.
 func (s *Stack) Deploy(source []byte, parameters map[string]string) error {
+	return s.DeployWithTags(source, parameters, s.Tags())
+}
+
+// DeployWithTags is Deploy, and replaces the stack's tags.
+func (s *Stack) DeployWithTags(source []byte, parameters, tags map[string]string) error {
 	t, err := s.load(source, parameters)
 	if err != nil {
 		return err
 	}
-	s.begin(t)
-	return s.apply(t)
+	s.begin(t, tags, "")
+	return s.apply(t, tags)
 }
 
-func (s *Stack) apply(t *template) error {
-	changes, err := s.putAll(t)
+func (s *Stack) apply(t *template, tags map[string]string) error {
+	var changes []change
+	err := s.validate(t)
+	if err == nil {
+		changes, err = s.putAll(t)
+	}
 	if err == nil {
 		err = s.publish(t)
 	}
@@ -65,10 +74,22 @@ func (s *Stack) apply(t *template) error {
 			obsolete = append(obsolete, s.Resources[id])
 		}
 	}
-	s.Resources, s.order = t.deployed, t.sorted
+	s.Resources = t.deployed
+	s.order = t.sorted
 	s.cleanUp(obsolete)
-	s.show(t)
+	s.show(t, tags)
 	s.end(nil)
+	return nil
+}
+
+// validate runs before any resource is touched. Only DescribeEvents tells why it failed.
+func (s *Stack) validate(t *template) error {
+	for _, id := range t.sorted {
+		if reason := s.cloud.Invalid[id]; reason != "" {
+			s.add(stackEvent{LogicalID: id, ValidationStatus: "FAILED", ValidationReason: reason, ValidationPath: "/Resources/" + id})
+			return Errorf("ValidationError", "Validation failed with 1 error(s). Call DescribeEvents to retrieve the full list of issues.")
+		}
+	}
 	return nil
 }
 
@@ -93,10 +114,13 @@ func (s *Stack) putAll(t *template) (changes []change, err error) {
 }
 
 // Delete deletes the stack. After a failure it can be tried again.
-func (s *Stack) Delete() error {
+func (s *Stack) Delete() error { return s.delete("") }
+
+func (s *Stack) delete(token string) error {
 	if err := s.publish(&template{}); err != nil {
 		return err
 	}
+	s.newOperation(token)
 	s.enter("DELETE_IN_PROGRESS", "")
 	for i, id := range slices.Backward(s.order) {
 		if err := s.remove(s.Resources[id]); err != nil {

@@ -11,11 +11,12 @@ import (
 // Fault is one way for a request to go wrong.
 type Fault string
 
-// The faults. A request is carried out only under None, LoseReply and CutReply.
+// The faults. A request is carried out only under None, LateError, LoseReply and CutReply.
 const (
 	None        Fault = ""
 	Throttle    Fault = "throttle"
 	ServerError Fault = "500"
+	LateError   Fault = "500 after the work"
 	BadGateway  Fault = "502"
 	Hang        Fault = "hang"
 	Drop        Fault = "drop"
@@ -31,6 +32,9 @@ func (f Fault) Apply(w http.ResponseWriter, r *http.Request, serve func(http.Res
 	case Throttle:
 		http.Error(w, "Slow Down", http.StatusServiceUnavailable)
 	case ServerError:
+		http.Error(w, "Internal Error", http.StatusInternalServerError)
+	case LateError:
+		serve(httptest.NewRecorder())
 		http.Error(w, "Internal Error", http.StatusInternalServerError)
 	case BadGateway:
 		http.Error(w, "<html><body>Bad Gateway", http.StatusBadGateway)
