@@ -21,6 +21,8 @@ var (
 // Properties are those of either custom resource type.
 type Properties struct {
 	Propagation time.Duration
+	// ServiceTimeout is how long CloudFormation waits for the answer.
+	ServiceTimeout time.Duration
 
 	// IsList is true of a resource that has only Services and Optional.
 	IsList bool
@@ -46,6 +48,7 @@ func ParseProperties(resourceType string, raw json.RawMessage) (Properties, erro
 	p := Properties{IsList: d.isList(resourceType)}
 	d.refuseUnknown(p.IsList)
 	p.Propagation = d.propagation()
+	p.ServiceTimeout = d.serviceTimeout()
 	if p.IsList {
 		d.readList(&p)
 	} else {
@@ -83,7 +86,8 @@ func (d *decoder) refuseUnknown(isList bool) {
 		switch {
 		case !slices.Contains(allProperties, name):
 			nearest, _ := role.Nearest(name, allProperties)
-			d.fail("did you mean "+nearest+"?", "unknown property %s", role.Quote(name))
+			d.fail("did you mean "+nearest+`? If the property is newer than the provider, run "slr install" to upgrade it`,
+				"unknown property %s", role.Quote(name))
 		case isList && slices.Contains(singleProperties, name):
 			d.fail("remove it, or give that role a resource of its own with "+PropService, "%s does not go with %s", name, PropServices)
 		}
@@ -156,6 +160,16 @@ func (d *decoder) propagation() time.Duration {
 	wait, err := ParsePropagation(PropPropagation, d.text(PropPropagation))
 	d.errs = append(d.errs, err)
 	return wait
+}
+
+// serviceTimeout refuses nothing, because the property is CloudFormation's own.
+func (d *decoder) serviceTimeout() time.Duration {
+	const cloudFormationDefault = time.Hour
+	timeout, err := time.ParseDuration(strings.Trim(string(d.fields[PropServiceTimeout]), `"`) + "s")
+	if err != nil || timeout <= 0 {
+		return cloudFormationDefault
+	}
+	return timeout
 }
 
 func (d *decoder) list(name string) []string {

@@ -21,6 +21,9 @@ const (
 	codeNoSuchEntity           = "NoSuchEntity"
 )
 
+// bySCP is in the message of a denial by the organisation.
+const bySCP = "service control policy"
+
 // awsSaid comes before IAM's own words in a message.
 const awsSaid = "AWS said"
 
@@ -83,7 +86,7 @@ func (e callError) Error() string {
 // remedy says how to lift a denial.
 func (e callError) remedy(said string) string {
 	switch {
-	case strings.Contains(said, "service control policy"):
+	case strings.Contains(said, bySCP):
 		return "ask the organisation's administrator to allow it in the SCP, or to make the change for you. " +
 			"IAM is global, so an SCP that limits regions must exempt it"
 	case strings.Contains(said, "permissions boundary"):

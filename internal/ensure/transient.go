@@ -7,6 +7,7 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"strings"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws/retry"
@@ -20,7 +21,8 @@ func (c *Client) shouldRetry(err error) bool {
 		return false
 	}
 	if isDenied(err) {
-		return time.Now().Before(c.RetryDenialsUntil)
+		// The caller's own policy cannot lift an SCP's denial, however new it is.
+		return time.Now().Before(c.RetryDenialsUntil) && !strings.Contains(message(err, codeAccessDenied), bySCP)
 	}
 	return isTransient(err)
 }

@@ -19,9 +19,10 @@ import (
 )
 
 const (
-	bySCP      = "with an explicit deny in a service control policy"
-	byBoundary = "with an explicit deny in a permissions boundary"
-	forever    = 1 << 30
+	bySCP       = "with an explicit deny in a service control policy"
+	byBoundary  = "with an explicit deny in a permissions boundary"
+	byOwnPolicy = "because no identity-based policy allows the action"
+	forever     = 1 << 30
 )
 
 func deny(action, why string) func(fakeiam.Call) string {
@@ -113,7 +114,7 @@ func TestFaults(t *testing.T) {
 				start := time.Now()
 				bed.IAM.Deny = func(fakeiam.Call) string {
 					if time.Since(start) < 25*s {
-						return "because no identity-based policy allows the action"
+						return byOwnPolicy
 					}
 					return ""
 				}
@@ -150,7 +151,7 @@ func TestFaults(t *testing.T) {
 			reason: []string{"waiting for propagation", "not yet 60 s old"},
 		},
 		{
-			name: "an SCP denies the create", from: 30 * s, to: 35 * s,
+			name:   "an SCP denies the create",
 			inject: func(bed *testbed.Virtual) { bed.IAM.Deny = deny(createRole, bySCP) },
 			reason: []string{"iam:CreateServiceLinkedRole was denied", bySCP, "administrator", "limits regions"},
 		},

@@ -14,7 +14,7 @@ import (
 // and that SUCCESS means the role exists.
 func FuzzEvent(f *testing.F) {
 	for _, props := range []string{
-		ecsProps, listOf(ecs, "", "x y"), `null`, `7`, `"text"`, `[]`, `{"AWSServiceName": 1e999}`,
+		ecsProps, listOf(ecs, "", "x y"), withOptional(nil, []string{ecs, "x y"}), `null`, `7`, `"text"`, `[]`, `{"AWSServiceName": 1e999}`,
 		`{"AWSServiceNames": [null, 1, {}]}`, `{"AWSServiceName": "\ud800", "": {"a": []}}`,
 		`{"AWSServiceName": "lexv2.amazonaws.com", "CustomSuffix": "a", "DeleteOnRemoval": "TRUE"}`,
 	} {
@@ -34,7 +34,8 @@ func FuzzEvent(f *testing.F) {
 
 			x := bed.Send(admin, e)
 			expect.NoError(t, x.Err)
-			if _, exists := bed.IAM.Role(x.Answer.Data["RoleName"]); exists != (x.Answer.Data != nil) {
+			name, named := x.Answer.Data["RoleName"]
+			if _, exists := bed.IAM.Role(name); exists != named {
 				t.Errorf("answer %+v, but the roles are %v", x.Answer, bed.IAM.Names())
 			}
 			if requestType == "Delete" {

@@ -1,8 +1,9 @@
 package resource
 
 import (
-	"cmp"
 	"context"
+	"log/slog"
+	"time"
 
 	"github.com/ensureslr/ensure-slr/internal/contract"
 	"github.com/ensureslr/ensure-slr/internal/ensure"
@@ -10,28 +11,57 @@ import (
 	"github.com/ensureslr/ensure-slr/internal/role"
 )
 
-// listID is the physical ID of every [contract.TypeList].
+// listID is the physical ID of a [contract.TypeList].
 const listID = "ServiceLinkedRoles"
 
-func upsertList(ctx context.Context, client *ensure.Client, req respond.Request, props contract.Properties) (respond.Result, error) {
-	specs := make([]role.Spec, len(props.Services))
-	for i, service := range props.Services {
-		specs[i].Service = service
+// upsertList creates or updates a [contract.TypeList]. The strict roles come
+// first, so that an optional role takes none of their time or of IAM's rate limit.
+func (h Handler) upsertList(ctx context.Context, log *slog.Logger, req respond.Request, props contract.Properties) (respond.Result, error) {
+	start := time.Now()
+	client, err := h.client(log)
+	if err != nil && len(props.Services) > 0 {
+		return respond.Result{}, err
+	}
+	if err != nil {
+		return listResult(ctx, log, req, allFailed(props.Optional, err)), nil
 	}
 
-	work, cancel := context.WithTimeout(ctx, contract.WorkBudget(len(specs)))
+	workEnds := start.Add(contract.WorkBudget(len(props.Services) + len(props.Optional)))
+	work, cancel := context.WithDeadline(ctx, workEnds)
 	defer cancel()
-	results := client.EnsureAll(work, specs)
-	if err := ensure.Summarise(results); err != nil {
+	strict := client.EnsureAll(work, specsOf(props.Services))
+	if err := ensure.Summarise(strict); err != nil {
 		return respond.Result{}, err
 	}
 	releaseFailedUpdate(work, client, req, props)
-	if err := client.Wait(ctx, props.Propagation, ensure.Roles(results)...); err != nil {
+
+	// The strict roles grow older meanwhile, so the two waits overlap.
+	optionalCtx, cancel := context.WithDeadline(ctx, start.Add(contract.OptionalBudget(props.ServiceTimeout)))
+	defer cancel()
+	optional := ensureOptional(optionalCtx, client, props, workEnds)
+
+	if err := client.Wait(ctx, props.Propagation, ensure.Roles(strict)...); err != nil {
 		return respond.Result{}, err
 	}
-	// A new ID has CloudFormation delete the resource as it was, with its claim.
-	if claimsRole(oldProperties(req), req.PhysicalResourceID) {
-		return respond.Result{PhysicalID: listID}, nil
+	return listResult(ctx, log, req, optional), nil
+}
+
+func listResult(ctx context.Context, log *slog.Logger, req respond.Request, optional []ensure.Result) respond.Result {
+	// A new ID makes CloudFormation send a Delete with the old properties. That is
+	// wanted only if they were those of a single role with a claim.
+	id := req.PhysicalResourceID
+	if id == "" || claimsRole(oldProperties(req), id) {
+		id = listID
 	}
-	return respond.Result{PhysicalID: cmp.Or(req.PhysicalResourceID, listID)}, nil
+	return respond.Result{PhysicalID: id, Attributes: map[string]string{
+		contract.AttrNotEnsured: reportNotEnsured(ctx, log, optional),
+	}}
+}
+
+func specsOf(services []string) []role.Spec {
+	specs := make([]role.Spec, len(services))
+	for i, service := range services {
+		specs[i].Service = service
+	}
+	return specs
 }

@@ -27,7 +27,7 @@ func TestList(t *testing.T) {
 		id := succeeded(t, x).PhysicalID
 		expect.Equal(t, "wait", x.Took, time.Minute)
 		expect.Equal(t, "physical ID", id, "ServiceLinkedRoles")
-		expect.Equal(t, "attributes", len(x.Answer.Data), 0)
+		expect.Equal(t, "attributes", len(x.Answer.Data), 1)
 		expect.Equal(t, "calls", len(bed.IAM.TakeActions()), 6)
 
 		expect.Equal(t, "physical ID", succeeded(t, bed.Send(admin, update(id, props, listOf(scaling)))).PhysicalID, id)
@@ -49,10 +49,10 @@ func TestList(t *testing.T) {
 
 	testbed.OnVirtualTime(t, "denials share one grace period", func(t *testing.T, bed *testbed.Virtual) {
 		bed.IAM.AddOld(spot)
-		bed.IAM.Deny = deny(createRole, bySCP)
+		bed.IAM.Deny = deny(createRole, byOwnPolicy)
 		services := bed.IAM.Invent(100)
 		x := bed.Send(admin, create(listOf(append(services, spot)...)))
-		failed(t, x, append(services, "100 of 101 roles failed", bySCP)...)
+		failed(t, x, append(services, "100 of 101 roles failed", byOwnPolicy)...)
 		if x.Took > 35*time.Second {
 			t.Errorf("answered after %v of virtual time", x.Took)
 		}

@@ -43,12 +43,12 @@ func (h Handler) upsert(ctx context.Context, log *slog.Logger, req respond.Reque
 	if err != nil {
 		return respond.Result{}, err
 	}
+	if props.IsList {
+		return h.upsertList(ctx, log, req, props)
+	}
 	client, err := h.client(log)
 	if err != nil {
 		return respond.Result{}, err
-	}
-	if props.IsList {
-		return upsertList(ctx, client, req, props)
 	}
 	return upsertSingle(ctx, client, req, props)
 }
