@@ -2,21 +2,36 @@ package cli
 
 import (
 	"context"
+	"fmt"
 	"io"
-	"log/slog"
+	"time"
 
+	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/iam"
-
-	"github.com/ensureslr/ensure-slr/internal/ensure"
+	"github.com/aws/aws-sdk-go-v2/service/sts"
 )
 
-// connect returns a client on the SDK's usual credentials.
-func connect(ctx context.Context, profile, region string, stderr io.Writer) (*ensure.Client, error) {
-	// IAM is global: a region only chooses the partition.
-	cfg, err := loadConfig(ctx, profile, region, "us-east-1", stderr)
+// lookupTimeout limits a read that comes before the work, with the SDK's retries.
+const lookupTimeout = time.Minute
+
+// connection is an account that "slr ensure" has signed in to.
+type connection struct {
+	account, region string
+	iam             *iam.Client
+}
+
+// connect signs in as [loadConfig] does, and asks AWS which account that is.
+func connect(ctx context.Context, profile, region, fallbackRegion string, stderr io.Writer) (connection, error) {
+	cfg, err := loadConfig(ctx, profile, region, fallbackRegion, stderr)
 	if err != nil {
-		return nil, err
+		return connection{}, err
 	}
-	log := slog.New(slog.NewTextHandler(stderr, &slog.HandlerOptions{Level: slog.LevelWarn}))
-	return &ensure.Client{IAM: iam.NewFromConfig(cfg), Log: log}, nil
+	ctx, cancel := context.WithTimeout(ctx, lookupTimeout)
+	defer cancel()
+	caller, err := sts.NewFromConfig(cfg).GetCallerIdentity(ctx, nil)
+	if err != nil {
+		return connection{}, exitError{exitFailure, fmt.Sprintf(
+			"AWS did not say which account this is: check the credentials, the region and the endpoint URL (%v)", err)}
+	}
+	return connection{account: aws.ToString(caller.Account), region: cfg.Region, iam: iam.NewFromConfig(cfg)}, nil
 }

@@ -3,10 +3,9 @@ package cli
 import (
 	"context"
 	"errors"
-	"fmt"
+	"log/slog"
 	"os"
 	"os/signal"
-	"slices"
 	"syscall"
 	"time"
 
@@ -18,10 +17,11 @@ import (
 )
 
 type ensureOptions struct {
-	templates                templateFlags
-	all, yes, dryRun, asJSON bool
-	wait                     time.Duration
-	profile, region          string
+	templates                          templateFlags
+	like                               string
+	all, yes, dryRun, exitCode, asJSON bool
+	wait                               time.Duration
+	profile, region                    string
 }
 
 func ensureCommand() *cobra.Command {
@@ -31,16 +31,19 @@ func ensureCommand() *cobra.Command {
 		Short: "Create the roles that this account lacks",
 		Example: `  slr ensure ecs spot
   slr ensure --template cdk.out --profile prod
-  slr ensure --all --dry-run`,
+  slr ensure --like staging --profile prod
+  slr ensure ecs spot --dry-run --exit-code`,
 		ValidArgsFunction: completeServices,
 		RunE:              o.run,
 	}
 	flags := cmd.Flags()
 	o.templates.register(cmd)
+	flags.StringVar(&o.like, "like", "", "also the roles that the account of `PROFILE` has, other than those with a suffix")
 	flags.BoolVar(&o.all, "all", false, "also every role in the catalogue that makes sense in advance")
-	flags.BoolVarP(&o.yes, "yes", "y", false, "with --all, do not ask first")
+	flags.BoolVarP(&o.yes, "yes", "y", false, "with --like or --all, do not ask first")
 	flags.DurationVar(&o.wait, "wait", contract.DefaultPropagation, "return only once every role is this old, at most 10m")
 	flags.BoolVar(&o.dryRun, "dry-run", false, "only read, and say what is missing")
+	flags.BoolVar(&o.exitCode, "exit-code", false, "with --dry-run, exit with status 1 if a role is missing")
 	flags.BoolVar(&o.asJSON, "json", false, "print JSON")
 	flags.StringVar(&o.profile, "profile", "", "the AWS profile")
 	flags.StringVar(&o.region, "region", "", "any region of the partition (default: the profile's, or us-east-1)")
@@ -48,82 +51,90 @@ func ensureCommand() *cobra.Command {
 }
 
 func (o *ensureOptions) run(cmd *cobra.Command, args []string) error {
+	services, err := principals(args)
+	if err != nil {
+		return err
+	}
+	if err := o.validate(cmd, services); err != nil {
+		return err
+	}
+
+	// IAM is global: a region only chooses the partition.
+	target, err := connect(cmd.Context(), o.profile, o.region, "us-east-1", cmd.ErrOrStderr())
+	if err != nil {
+		return err
+	}
+	printLine(cmd.ErrOrStderr(), "Account: %s", target.account)
+
+	wanted, err := o.wanted(cmd, services, target)
+	if err != nil {
+		return err
+	}
+	if len(wanted) == 0 {
+		printLine(cmd.ErrOrStderr(), "No role is required.")
+	} else if o.shouldAsk(cmd) && !confirmRoles(cmd, len(wanted), target.account) {
+		return exitError{exitFailure, "no role was created"}
+	}
+	return o.ensure(cmd, target, wanted)
+}
+
+// validate refuses what it can before any sign-in.
+func (o *ensureOptions) validate(cmd *cobra.Command, services []string) error {
 	if err := contract.ValidatePropagation("--wait", o.wait.Round(time.Second)); err != nil {
 		return err
 	}
-	named, err := o.named(cmd, args)
-	if err != nil {
-		return err
+	switch {
+	case o.exitCode && !o.dryRun:
+		return errors.New("--exit-code applies only to a dry run: give --dry-run too")
+	case o.like == "" && cmd.Flags().Changed("like"):
+		return errors.New("--like is empty: give the profile of the account to copy")
+	case len(services) == 0 && len(o.templates.paths) == 0 && o.like == "" && !o.all:
+		return errors.New(`name a service, as in "slr ensure ecs", or give --template, --like or --all`)
 	}
-	specs := slices.Clone(named)
-	if o.all {
-		specs = withCatalogue(specs)
-	}
-	if o.all && !o.yes && !o.dryRun && attended(cmd) && !confirmAll(cmd, len(specs)) {
-		return exitError{exitFailure, "no role was created"}
-	}
-	if len(specs) == 0 {
-		printLine(cmd.ErrOrStderr(), "No role is required.")
-		return o.print(cmd, []outcome{})
-	}
+	return o.validateNamed(cmd, services)
+}
 
+// ensure works on the roles, prints their states, and waits for the new ones.
+func (o *ensureOptions) ensure(cmd *cobra.Command, target connection, wanted wantedRoles) error {
 	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	client, err := connect(ctx, o.profile, o.region, cmd.ErrOrStderr())
-	if err != nil {
+	stderr := cmd.ErrOrStderr()
+	client := &ensure.Client{
+		IAM:     target.iam,
+		Log:     slog.New(slog.NewTextHandler(stderr, &slog.HandlerOptions{Level: slog.LevelError})),
+		OnRetry: retryProgress(stderr),
+	}
+
+	// The strict roles come first, so that an optional one takes none of their time.
+	var roles []ensure.Role
+	outcomes := []outcome{}
+	for _, optional := range []bool{false, true} {
+		results := o.work(ctx, client, wanted.specs(optional))
+		roles = append(roles, ensure.Roles(results)...)
+		for _, r := range results {
+			outcomes = append(outcomes, outcomeOf(r, optional))
+		}
+	}
+	if err := o.print(cmd, target.account, outcomes); err != nil {
 		return err
 	}
-	work, cancel := context.WithTimeout(ctx, contract.WorkBudget(len(specs)))
-	defer cancel()
-	do := client.EnsureAll
-	if o.dryRun {
-		do = client.FindAll
-	}
-	results := do(work, specs)
 
-	outcomes := make([]outcome, len(results))
-	for i, r := range results {
-		outcomes[i] = outcomeOf(r, i < len(named))
+	if ctx.Err() != nil {
+		return exitError{status: exitFailure}
 	}
-	failure := o.print(cmd, outcomes)
-	if !o.dryRun && ctx.Err() == nil {
-		if err := waitWithProgress(ctx, client, o.wait, ensure.Roles(results), cmd.ErrOrStderr()); err != nil {
+	if !o.dryRun {
+		if err := waitWithProgress(ctx, client, o.wait, roles, stderr); err != nil {
 			return exitError{exitFailure, err.Error()}
 		}
 	}
-	return failure
+	return o.verdict(outcomes)
 }
 
-// named returns the roles that the arguments and templates ask for.
-func (o *ensureOptions) named(cmd *cobra.Command, args []string) ([]role.Spec, error) {
-	services, err := principals(args)
-	if err != nil {
-		return nil, err
+func (o *ensureOptions) work(ctx context.Context, client *ensure.Client, specs []role.Spec) []ensure.Result {
+	ctx, cancel := context.WithTimeout(ctx, contract.WorkBudget(len(specs)))
+	defer cancel()
+	if o.dryRun {
+		return client.FindAll(ctx, specs)
 	}
-	if len(services)+len(o.templates.paths) == 0 && !o.all {
-		return nil, errors.New(`name a service, as in "slr ensure ecs", or give --template or --all`)
-	}
-	var specs []role.Spec
-	for _, service := range services {
-		specs = append(specs, role.Spec{Service: service})
-	}
-
-	needed, err := o.templates.roles(cmd)
-	if err != nil {
-		return nil, err
-	}
-	for _, spec := range needed {
-		specs = appendNew(specs, spec)
-	}
-	if len(specs) > contract.MaxServices {
-		return nil, fmt.Errorf("that is %d roles: ask for at most %d at a time", len(specs), contract.MaxServices)
-	}
-	return specs, nil
-}
-
-func appendNew(specs []role.Spec, spec role.Spec) []role.Spec {
-	if slices.ContainsFunc(specs, spec.Is) {
-		return specs
-	}
-	return append(specs, spec)
+	return client.EnsureAll(ctx, specs)
 }

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"io"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -26,7 +27,7 @@ func TestEnsureCommand(t *testing.T) {
 	expect.Same(t, "run", squeeze(slr(t, 0, "ensure", "ECS", "spot", "Ecs.amazonaws.com").out),
 		"created "+ecs+" "+ecsRole, "existed "+spot+" "+spotRole)
 	expect.Equal(t, "JSON", strings.Join(squeeze(slr(t, 0, "ensure", "--json", "ecs").out), ""),
-		`{"roles": [{"service": "ecs.amazonaws.com","status": "existed","name": "AWSServiceRoleForECS",`+
+		`{"account": "111122223333","roles": [{"service": "ecs.amazonaws.com","status": "existed","name": "AWSServiceRoleForECS",`+
 			`"arn": "arn:aws:iam::111122223333:role/aws-service-role/ecs.amazonaws.com/AWSServiceRoleForECS"}]}`)
 
 	got := squeeze(slr(t, 1, "ensure", "apigateway.amazonaws.com", "autoscaling").out)
@@ -44,6 +45,7 @@ func TestEnsureATemplate(t *testing.T) {
 }
 
 func TestEnsureLeavesANativeResourceItsRole(t *testing.T) {
+	newAccount(t)
 	source := "Resources:\n  Cluster: {Type: AWS::ECS::Cluster, DependsOn: Role}\n" +
 		"  Role: {Type: AWS::IAM::ServiceLinkedRole, Properties: {AWSServiceName: " + ecs + "}}\n"
 	expect.Contains(t, slr(t, 0, "ensure", "--template", write(t, t.TempDir(), "app.yaml", source)).err, "No role is required")
@@ -53,18 +55,70 @@ func TestEnsureAll(t *testing.T) {
 	account := newAccount(t).IAM
 	delete(account.Services, spot)
 	got := strings.Join(squeeze(slr(t, 0, "ensure", "--all").out), "\n")
-	expect.Contains(t, got, "created "+ecs, "skipped "+spot+" this partition does not offer it")
+	expect.Contains(t, got, "created "+ecs, "skipped "+spot+" AWS does not let")
 	expect.Equal(t, "roles", len(account.Names()), strings.Count(got, "created "))
 
 	expect.Lacks(t, got, "replicator.lambda", "resource-explorer")
 	expect.Contains(t, slr(t, 0, "ensure", "--all", "replicator.lambda").out, "AWSServiceRoleForLambdaReplicator")
 
-	// A principal that the user named is never skipped, and nor is any other error.
+	// A principal that the user named is never skipped.
 	slr(t, 1, "ensure", "--all", "spot")
-	account = fakeiam.New()
-	account.Deny = func(fakeiam.Call) string { return "with an explicit deny in a service control policy" }
-	signIn(t, account)
-	expect.Contains(t, strings.Join(squeeze(slr(t, 1, "ensure", "--all").out), "\n"), "failed "+ecs, "service control policy")
+}
+
+func TestEnsureShowsAnOptionalFailureAndSucceeds(t *testing.T) {
+	target, working := twoAccounts(t)
+	working.AddOld(spot)
+	target.Deny = func(call fakeiam.Call) string {
+		if call.Params.Get("RoleName") == spotRole {
+			return "with an explicit deny in a service control policy"
+		}
+		return ""
+	}
+	got := slr(t, 0, "ensure", "ecs", "--like", "working")
+	expect.Contains(t, squeeze(got.out)[1], "failed "+spot+" (optional)", "service control policy")
+	expect.Contains(t, got.err, "1 optional role failed")
+	expect.Contains(t, slr(t, 0, "ensure", "--like", "working", "--json").out, `"optional": true`, `"status": "failed"`)
+	slr(t, 1, "ensure", "spot", "--like", "working")
+	slr(t, 1, "ensure", "--like", "working", "--dry-run", "--exit-code")
+}
+
+func TestEnsureExitCode(t *testing.T) {
+	newAccount(t).IAM.AddOld(spot)
+	slr(t, 0, "ensure", "spot", "--dry-run", "--exit-code")
+	expect.Contains(t, slr(t, 1, "ensure", "spot", "ecs", "--dry-run", "--exit-code").out, "missing")
+	expect.Contains(t, slr(t, 2, "ensure", "ecs", "--exit-code").err, "give --dry-run too")
+}
+
+func TestEnsureShowsProgressWhileItRetries(t *testing.T) {
+	account := newAccount(t).IAM
+	creates := 0
+	account.Fault = func(call fakeiam.Call) wire.Fault {
+		if call.IsRead() {
+			return wire.None
+		}
+		creates++
+		if creates > 2 {
+			return wire.None
+		}
+		return wire.Throttle
+	}
+	expect.Same(t, "progress", slices.Compact(squeeze(slr(t, 0, "ensure", "ecs").err)),
+		"Account: 111122223333", "Retrying iam:CreateServiceLinkedRole for "+ecs+": Throttling: Rate exceeded")
+}
+
+func TestEnsureRefusesBadInputBeforeItSignsIn(t *testing.T) {
+	target, _ := twoAccounts(t)
+	piped(t, 2, "Resources: [", "ensure", "--template", "-")
+	slr(t, 2, "ensure", "ecs", "--exclude", "drafts")
+	slr(t, 2, "ensure", strings.Join(target.Invent(301), "\n"))
+	expect.Same(t, "calls", target.TakeActions())
+}
+
+func TestEnsureStopsIfTheAccountIsNotKnown(t *testing.T) {
+	target, _ := twoAccounts(t)
+	target.Refuse = func(fakeiam.Call) string { return "no" }
+	expect.Contains(t, slr(t, 1, "ensure", "ecs").err, "did not say which account")
+	expect.Same(t, "calls", target.TakeActions(), "GetCallerIdentity")
 }
 
 // pressCtrlC interrupts this process, which slr must then be running in.
@@ -87,9 +141,11 @@ func TestEnsureStopsOnInterrupt(t *testing.T) {
 		stderr.Close()
 	}()
 	lines := bufio.NewReader(progress)
-	first, err := lines.ReadString('\n')
-	expect.NoError(t, err)
-	expect.Contains(t, first, "Waiting for IAM to propagate")
+	for _, want := range []string{"Account: 111122223333", "Waiting for IAM to propagate"} {
+		line, err := lines.ReadString('\n')
+		expect.NoError(t, err)
+		expect.Contains(t, line, want)
+	}
 
 	pressCtrlC(t)
 	rest, err := io.ReadAll(lines)
@@ -107,7 +163,8 @@ func TestEnsureTellsTheTruthAfterAnInterrupt(t *testing.T) {
 	reads := 0
 	account.Fault = func(call fakeiam.Call) wire.Fault {
 		if call.Params.Get("RoleName") == ecsRole {
-			if reads++; reads == 3 {
+			reads++
+			if reads == 3 {
 				pressCtrlC(t)
 			}
 		}

@@ -4,9 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"io"
-	"slices"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -15,84 +12,92 @@ import (
 
 // outcome is what "slr ensure" says of one role.
 type outcome struct {
-	Service string `json:"service"`
-	Suffix  string `json:"suffix,omitempty"`
-	Status  string `json:"status"`
-	Name    string `json:"name,omitempty"`
-	ARN     string `json:"arn,omitempty"`
-	Cause   string `json:"cause,omitempty"`
+	Service  string `json:"service"`
+	Suffix   string `json:"suffix,omitempty"`
+	Optional bool   `json:"optional,omitempty"`
+	Status   string `json:"status"`
+	Name     string `json:"name,omitempty"`
+	ARN      string `json:"arn,omitempty"`
+	Cause    string `json:"cause,omitempty"`
 
-	unfinished bool
+	failed  bool // an error stopped the work on the role, whatever its status
+	missing bool
 }
 
-// outcomeOf words a result. Only a role that nobody named may be skipped.
-func outcomeOf(r ensure.Result, named bool) outcome {
-	o := outcome{Service: r.Spec.Service, Suffix: r.Spec.Suffix, Name: r.Role.Name, ARN: r.Role.ARN}
+func outcomeOf(r ensure.Result, optional bool) outcome {
+	o := outcome{Service: r.Spec.Service, Suffix: r.Spec.Suffix, Optional: optional, Name: r.Role.Name, ARN: r.Role.ARN}
 	name, nameKnown := r.Spec.Name()
 	switch {
+	// With an error too, IAM has said that the role exists, but there was no time to read it.
+	case r.Role.Created:
+		o.Status = "created"
+		o.setError(r.Err)
 	case r.Role.Name != "":
-		// IAM has said that it exists, even if there was no time to read it.
 		o.Status = "existed"
-		if r.Role.Created {
-			o.Status = "created"
-		}
-		o.stoppedBy(r.Err)
+		o.setError(r.Err)
 	case errors.Is(r.Err, ensure.ErrNotFound) && nameKnown:
-		o.Status, o.Name = "missing", name
+		o.Status = "missing"
+		o.Name = name
+		o.missing = true
 	case errors.Is(r.Err, ensure.ErrNotFound):
-		o.Status, o.Cause = "unknown", "the catalogue has no name to read"
-	case errors.Is(r.Err, ensure.ErrUnknownService) && !named:
-		o.Status, o.Cause = "skipped", "this partition does not offer it"
+		o.Status = "unknown"
+		o.Cause = "the catalogue has no name to read"
+	case errors.Is(r.Err, ensure.ErrUnknownService) && optional:
+		o.Status = "skipped"
+		o.Cause = "AWS does not let a user create this role, or this partition does not offer it"
 	case errors.Is(r.Err, context.Canceled):
 		o.Status = "unknown"
-		o.stoppedBy(r.Err)
+		o.setError(r.Err)
 	default:
 		o.Status = "failed"
-		o.stoppedBy(r.Err)
+		o.setError(r.Err)
 	}
 	return o
 }
 
-func (o *outcome) stoppedBy(err error) {
+func (o *outcome) setError(err error) {
 	if err != nil {
-		o.Cause, o.unfinished = err.Error(), true
+		o.Cause = err.Error()
+		o.failed = true
 	}
 }
 
-// print writes the outcomes, and returns an error if any is unfinished.
-func (o *ensureOptions) print(cmd *cobra.Command, outcomes []outcome) error {
+func (o *ensureOptions) print(cmd *cobra.Command, account string, outcomes []outcome) error {
 	if o.asJSON {
-		if err := printJSON(cmd.OutOrStdout(), map[string][]outcome{"roles": outcomes}); err != nil {
-			return err
-		}
-	} else {
-		width := 0
-		for _, r := range outcomes {
-			width = max(width, len(r.Service))
-		}
-		for _, r := range outcomes {
-			printLine(cmd.OutOrStdout(), "%-7s  %-*s  %s", r.Status, width, r.Service, cmp.Or(r.Cause, r.Name))
-		}
+		return printJSON(cmd.OutOrStdout(), struct {
+			Account string    `json:"account"`
+			Roles   []outcome `json:"roles"`
+		}{account, outcomes})
 	}
-	if slices.ContainsFunc(outcomes, func(r outcome) bool { return r.unfinished }) {
-		return exitError{status: exitFailure}
+	width := 0
+	for _, r := range outcomes {
+		width = max(width, len(r.Service))
+	}
+	optionalFailures := 0
+	for _, r := range outcomes {
+		detail := cmp.Or(r.Cause, r.Name)
+		if r.Optional && r.failed {
+			detail = "(optional) " + detail
+			optionalFailures++
+		}
+		printLine(cmd.OutOrStdout(), "%-7s  %-*s  %s", r.Status, width, r.Service, detail)
+	}
+	if optionalFailures > 0 {
+		printLine(cmd.ErrOrStderr(), "Warning: %s failed.", count(optionalFailures, "optional role"))
 	}
 	return nil
 }
 
-func waitWithProgress(ctx context.Context, client *ensure.Client, age time.Duration, roles []ensure.Role, progress io.Writer) error {
-	const every = 10 * time.Second
-	for {
-		left := ensure.Remaining(age, roles...)
-		if left == 0 {
-			return nil
+// verdict returns the error that gives the exit status, or nil for 0.
+func (o *ensureOptions) verdict(outcomes []outcome) error {
+	for _, r := range outcomes {
+		if r.failed && !r.Optional {
+			return exitError{status: exitFailure}
 		}
-		printLine(progress, "Waiting for IAM to propagate: %v left", left.Round(time.Second))
-		step, cancel := context.WithTimeout(ctx, every)
-		err := client.Wait(step, age, roles...)
-		cancel()
-		if ctx.Err() != nil {
-			return err
+		// A role that could not be read may be missing too.
+		if o.exitCode && (r.missing || r.failed) {
+			return exitError{status: exitFailure}
 		}
 	}
+	return nil
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/spf13/cobra"
 
@@ -11,10 +12,11 @@ import (
 )
 
 // principals turns arguments into service principals, each once. An argument
-// may also be a list with commas.
+// may also be a list, with commas or white space between its names.
 func principals(args []string) ([]string, error) {
 	var services []string
-	for _, name := range strings.FieldsFunc(strings.Join(args, ","), func(r rune) bool { return r == ',' || r == ' ' || r == '\r' }) {
+	isSeparator := func(r rune) bool { return r == ',' || unicode.IsSpace(r) }
+	for _, name := range strings.FieldsFunc(strings.Join(args, ","), isSeparator) {
 		service, err := principal(name)
 		if err != nil {
 			return nil, err

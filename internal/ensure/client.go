@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/service/iam"
+
+	"github.com/ensureslr/ensure-slr/internal/role"
 )
 
 // IAM is the part of [iam.Client] that this package uses.
@@ -27,7 +29,12 @@ type Client struct {
 	// RetryDenialsUntil is when the caller's own policy has surely propagated.
 	// Before then, AccessDenied counts as transient.
 	RetryDenialsUntil time.Time
+	// OnRetry, if set, is told of each retry by [Client.EnsureAll] and
+	// [Client.FindAll]. They call it from several goroutines.
+	OnRetry func(Retry)
 
+	// spec is the one role of many that this copy of the client works on.
+	spec role.Spec
 	// turns, if set, limits how many attempts run at once.
 	turns chan struct{}
 }

@@ -49,9 +49,10 @@ func (c *Client) each(specs []role.Spec, do func(*Client, role.Spec) (Role, erro
 	// The order is random, or stacks with the same list would all race for its first roles.
 	for _, i := range rand.Perm(len(specs)) {
 		worker := *c
+		worker.spec = specs[i]
 		worker.turns = turns
 		workers.Go(func() {
-			r, err := worker.runOne(specs[i], do)
+			r, err := worker.runOne(do)
 			results[i] = Result{Spec: specs[i], Role: r, Err: err}
 		})
 	}
@@ -61,15 +62,15 @@ func (c *Client) each(specs []role.Spec, do func(*Client, role.Spec) (Role, erro
 
 // runOne turns a panic into an error. In a goroutine of its own, a panic would
 // end the process before CloudFormation had an answer.
-func (c *Client) runOne(spec role.Spec, do func(*Client, role.Spec) (Role, error)) (r Role, err error) {
+func (c *Client) runOne(do func(*Client, role.Spec) (Role, error)) (r Role, err error) {
 	defer func() {
 		if p := recover(); p != nil {
 			c.Log.Error("panic", "stack", string(debug.Stack()))
-			err = fmt.Errorf("internal error on %s, please report it: %v", spec, p)
+			err = fmt.Errorf("internal error on %s, please report it: %v", c.spec, p)
 		}
 	}()
-	if err := spec.Validate(); err != nil {
+	if err := c.spec.Validate(); err != nil {
 		return Role{}, err
 	}
-	return do(c, spec)
+	return do(c, c.spec)
 }

@@ -30,6 +30,7 @@ func TestContract(t *testing.T) {
 	t.Run("a missing role", a.missingRole)
 	t.Run("a role that exists", a.existingRole)
 	t.Run("the description", a.description)
+	t.Run("a list by path", a.list)
 	t.Run("tags", a.tags)
 	t.Run("the deletion task", a.deletion)
 	t.Run("a race to create", a.race)
@@ -97,6 +98,16 @@ func (a account) description(t *testing.T) {
 	_, err := a.UpdateRole(t.Context(), &iam.UpdateRoleInput{RoleName: &name, Description: new("second")})
 	expect.NoError(t, err)
 	a.read(t, name, "a new description", func(r *types.Role) bool { return aws.ToString(r.Description) == "second" })
+}
+
+func (a account) list(t *testing.T) {
+	_, name := a.newRole(t)
+	const path = "/aws-service-role/" + scaling + "/"
+	a.eventually(t, "the role to be listed", func() bool {
+		out, err := a.ListRoles(t.Context(), &iam.ListRolesInput{PathPrefix: new(path), MaxItems: new(int32(1000))})
+		expect.NoError(t, err)
+		return slices.ContainsFunc(out.Roles, func(r types.Role) bool { return *r.RoleName == name && *r.Path == path })
+	})
 }
 
 func (a account) tags(t *testing.T) {

@@ -52,6 +52,8 @@ func (a *Account) act(req request) (result, *failure) {
 		return result{Account: a.ID}, nil
 	case "CreateServiceLinkedRole":
 		return a.create(req)
+	case "ListRoles":
+		return a.listRoles(req)
 	case "GetServiceLinkedRoleDeletionStatus":
 		return a.deletionStatus(req)
 	}

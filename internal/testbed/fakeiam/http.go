@@ -27,6 +27,9 @@ func fail(status int, code, format string, args ...any) *failure {
 type result struct {
 	XMLName        xml.Name
 	Role           *roleXML   `xml:",omitempty"`
+	Roles          *rolesXML  `xml:",omitempty"`
+	IsTruncated    *bool      `xml:",omitempty"`
+	Marker         string     `xml:",omitempty"`
 	DeletionTaskID string     `xml:"DeletionTaskId,omitempty"`
 	Account        string     `xml:",omitempty"`
 	Status         string     `xml:",omitempty"`

@@ -28,7 +28,7 @@ func (b *bucket) take(perSecond int) bool {
 
 // IsRead reports whether a call changes nothing.
 func (c Call) IsRead() bool {
-	return strings.HasPrefix(c.Action, "Get")
+	return strings.HasPrefix(c.Action, "Get") || strings.HasPrefix(c.Action, "List")
 }
 
 func (a *Account) withinLimits(call Call) bool {

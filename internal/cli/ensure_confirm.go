@@ -11,14 +11,9 @@ import (
 	"github.com/ensureslr/ensure-slr/internal/role"
 )
 
-// withCatalogue adds the roles that --all stands for.
-func withCatalogue(specs []role.Spec) []role.Spec {
-	for _, entry := range role.Catalogue() {
-		if entry.InAdvance {
-			specs = appendNew(specs, role.Spec{Service: entry.Service})
-		}
-	}
-	return specs
+// shouldAsk is true where the user has not chosen the roles one by one.
+func (o *ensureOptions) shouldAsk(cmd *cobra.Command) bool {
+	return (o.all || o.like != "") && !o.yes && !o.dryRun && attended(cmd)
 }
 
 // attended reports whether a person can see a question and answer it. Some CI
@@ -27,12 +22,12 @@ func attended(cmd *cobra.Command) bool {
 	return isTerminal(cmd.InOrStdin()) && isTerminal(cmd.ErrOrStderr()) && os.Getenv("CI") == ""
 }
 
-// confirmAll asks before so many roles are created.
-func confirmAll(cmd *cobra.Command, roles int) bool {
-	fmt.Fprintf(cmd.ErrOrStderr(), `This creates up to %d service-linked roles in the account, and slr cannot undo it.
+// confirmRoles asks before the roles are created.
+func confirmRoles(cmd *cobra.Command, roles int, account string) bool {
+	fmt.Fprintf(cmd.ErrOrStderr(), `This creates up to %s in account %s, and slr cannot undo it.
 Afterwards, a stack that creates one of them with %s fails, because the role exists.
 To see which are missing, run it with --dry-run.
-Create them? [y/N] `, roles, role.TypeNative)
+Create them? [y/N] `, count(roles, "service-linked role"), account, role.TypeNative)
 	answer, _ := bufio.NewReader(cmd.InOrStdin()).ReadString('\n') // No answer is no.
 	answer = strings.ToLower(strings.TrimSpace(answer))
 	return answer == "y" || answer == "yes"
