@@ -42,8 +42,10 @@ func parseJSON(text []byte) (*Node, error) {
 	return root, r.fault
 }
 
-// jsonReader reads JSON that is known to be valid. The library's token stream
-// is several times slower, and the macro's time is mostly reading.
+// jsonReader reads JSON that package json has found valid. Only that package's
+// token stream keeps the order and places of keys, and it takes over twice as long
+// as this: too slow for the macro, which must serve 450 resources within the time
+// of three cold starts.
 type jsonReader struct {
 	text         string
 	offset, line int
@@ -68,16 +70,19 @@ func (r *jsonReader) value(depth int) *Node {
 	n := &Node{Line: r.line, Offset: r.offset}
 	switch first {
 	case '"':
-		n.Kind, n.Text = Scalar, r.quoted()
+		n.Kind = Scalar
+		n.Text = r.quoted()
 	case '[':
 		n.Kind = List
-		for r.offset++; r.next() != ']'; {
+		r.offset++
+		for r.next() != ']' {
 			n.Items = append(n.Items, r.value(depth+1))
 		}
 		r.offset++
 	case '{':
 		n.Kind = Mapping
-		for r.offset++; r.next() != '}'; {
+		r.offset++
+		for r.next() != '}' {
 			f := Field{Line: r.line, Offset: r.offset}
 			f.Key = r.quoted()
 			f.Value = r.value(depth + 1)
@@ -88,7 +93,9 @@ func (r *jsonReader) value(depth int) *Node {
 		r.offset++
 	default:
 		if word := r.word(); word != "null" {
-			n.Kind, n.Text, n.Bare = Scalar, word, true
+			n.Kind = Scalar
+			n.Text = word
+			n.Bare = true
 		}
 	}
 	if depth > maxDepth {
@@ -99,7 +106,8 @@ func (r *jsonReader) value(depth int) *Node {
 }
 
 func (r *jsonReader) quoted() string {
-	start, escaped := r.offset, false
+	start := r.offset
+	escaped := false
 	for r.offset++; r.text[r.offset] != '"'; r.offset++ {
 		if r.text[r.offset] == '\\' {
 			escaped = true

@@ -116,7 +116,8 @@ func newBudget(text []byte) budget {
 }
 
 func (b *budget) spend(size, line int) error {
-	if b.spent += size; b.spent > b.limit {
+	b.spent += size
+	if b.spent > b.limit {
 		return &Error{line, fmt.Sprintf("with its aliases and loops written out, the template is over %d MB: use fewer", b.limit>>20)}
 	}
 	return nil

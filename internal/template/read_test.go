@@ -148,15 +148,10 @@ func TestSourcesOfTemplateEngines(t *testing.T) {
 	}
 }
 
-func TestErrorInALargeFile(t *testing.T) {
-	for lines, want := range map[int]string{
-		100:  "line 106: did not find expected key",
-		2000: "line 2006: did not find expected key (here or on an earlier line)",
-	} {
-		padding := strings.Repeat("#"+strings.Repeat(" ", 600)+"\n", lines)
-		_, err := Read(strings.NewReader(padding + clean + "   Oops: 1\n" + strings.Repeat("  Later: {Type: T}\n", 1000)))
-		expect.Equal(t, "error", fmt.Sprint(err), want)
-	}
+func TestBadIndentationIsFoundFarFromTheTop(t *testing.T) {
+	others := strings.Repeat("  Other: {Type: T}\n", 1000)
+	_, err := Read(strings.NewReader(clean + others + "   Oops: 1\n" + others))
+	expect.Error(t, err, "line 1006: did not find expected key (on this line or just above)")
 }
 
 func TestOffsetsAndBareValues(t *testing.T) {

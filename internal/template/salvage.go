@@ -15,20 +15,21 @@ func Salvage(text []byte) (t *Template, written *Node) {
 		root = written // Its loops are then hidden, as another macro's work is.
 	}
 
-	if t, err = New(root); err != nil {
-		t, _ = New(withStandIns(root)) // Only a resource without a Type is refused.
+	t, err = New(root)
+	if err != nil {
+		t, _ = New(withPlaceholders(root)) // Only a resource without a Type is refused.
 	}
 	return t, written
 }
 
-// withStandIns replaces each resource that has no Type by one that needs nothing
+// withPlaceholders replaces each resource that has no Type by one that needs nothing
 // and keeps its logical ID in use.
-func withStandIns(root *Node) *Node {
-	standIn := MappingOf(Field{Key: "Type", Value: Text(Unknown)})
+func withPlaceholders(root *Node) *Node {
+	untyped := MappingOf(Field{Key: "Type", Value: Text(Unknown)})
 	resources := slices.Clone(root.Get("Resources").Fields)
 	for i, f := range resources {
 		if f.Value.Get("Type") == nil {
-			resources[i].Value = standIn
+			resources[i].Value = untyped
 		}
 	}
 	section := Field{Key: "Resources", Value: MappingOf(resources...)}

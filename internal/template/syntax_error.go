@@ -5,11 +5,12 @@ import (
 	"io"
 	"regexp"
 	"strconv"
+	"strings"
 )
 
-// slips are the usual causes of a syntax error, which the parsers do not name.
+// commonMistakes are the usual causes of a syntax error, which the parsers do not name.
 // Each pattern is tried on the faulty line and the two before it.
-var slips = []struct {
+var commonMistakes = []struct {
 	pattern string
 	remedy  string
 }{
@@ -25,51 +26,27 @@ func syntaxError(text []byte, line int, complaint string) error {
 	lines := bytes.SplitAfterN(text, []byte("\n"), line+1)
 	end := min(line, len(lines))
 	near := bytes.Join(lines[max(end-3, 0):end], nil)
-	for _, slip := range slips {
-		if regexp.MustCompile(slip.pattern).Match(near) {
-			return &Error{line, complaint + ": " + slip.remedy}
+	for _, mistake := range commonMistakes {
+		if regexp.MustCompile(mistake.pattern).Match(near) {
+			return &Error{line, complaint + ": " + mistake.remedy}
 		}
 	}
 	return &Error{line, complaint}
 }
 
-// maxReparsed bounds the bytes that are parsed again to find an error's line.
-const maxReparsed = 1 << 20
+var yamlErrorPrefix = lazyRegexp(`^(?:yaml: )?(?:line (\d+): )?`)
 
-var errorPrefix = lazyRegexp(`^(?:yaml: )?(?:line (\d+): )?`)
-
-// locate finds the line of a YAML syntax error: the first by which the text
-// fails in that way. The library gives the start of the enclosing value, which
-// is right for an unclosed quote, but for a resource is the top of Resources. It
-// reads only a few tokens past an error, so the search goes back from there.
-func locate(read []byte, err error) error {
-	ends := []int{0}
-	for line := range bytes.Lines(read) {
-		ends = append(ends, ends[len(ends)-1]+len(line))
-	}
-	prefix := errorPrefix().FindStringSubmatch(err.Error())
-	complaint := err.Error()[len(prefix[0]):]
+// yamlError words the library's error. Its line is the start of the enclosing
+// value, which is right for an unclosed quote. For bad indentation that would be
+// the top of Resources, so the line at which the library stopped is given instead.
+func yamlError(text []byte, stoppedAt int, err error) error {
+	prefix := yamlErrorPrefix().FindStringSubmatch(err.Error())
+	complaint := strings.TrimPrefix(err.Error(), prefix[0])
 	line, _ := strconv.Atoi(prefix[1]) // Some errors have none.
-
-	var where string
-	passes, fails := 0, len(ends)-1
-	for step, reparsed := 1, 0; fails-passes > 1; step = min(4*step, fails) {
-		line = min(line, fails-1)
-		if reparsed += ends[line]; reparsed > maxReparsed {
-			where = " (here or on an earlier line)"
-			break
-		}
-		switch _, partial := decodeYAML(bytes.NewReader(read[:ends[line]])); {
-		case partial == nil || partial.Error() != err.Error():
-			passes = line
-		case step == 1:
-			passes, fails = line-1, line
-		default:
-			fails = line
-		}
-		line = max(fails-step, (passes+fails)/2)
+	if line == 0 || strings.HasPrefix(complaint, "did not find expected") {
+		return syntaxError(text, lineAt(text, stoppedAt-1), complaint+" (on this line or just above)")
 	}
-	return syntaxError(read, fails, complaint+where)
+	return syntaxError(text, line, complaint)
 }
 
 // lineReader hands out text a line at a time, so that its offset shows how far

@@ -17,7 +17,7 @@ func parseYAML(text []byte) (*Node, error) {
 	input := &lineReader{text: text}
 	documents, err := decodeYAML(input)
 	if err != nil {
-		return nil, locate(text[:input.offset], err)
+		return nil, yamlError(text, input.offset, err)
 	}
 	var root *Node
 	c := converter{anchors: map[*yaml.Node]*anchor{}, size: newBudget(text), cursor: cursor{text: text}}
@@ -38,11 +38,14 @@ func parseYAML(text []byte) (*Node, error) {
 
 func decodeYAML(r io.Reader) ([]*yaml.Node, error) {
 	var documents []*yaml.Node
-	for decoder := yaml.NewDecoder(r); ; {
+	decoder := yaml.NewDecoder(r)
+	for {
 		document := new(yaml.Node)
-		if err := decoder.Decode(document); errors.Is(err, io.EOF) {
+		err := decoder.Decode(document)
+		if errors.Is(err, io.EOF) {
 			return documents, nil
-		} else if err != nil {
+		}
+		if err != nil {
 			return nil, err
 		}
 		documents = append(documents, document)
@@ -58,6 +61,7 @@ type converter struct {
 	cursor  cursor
 }
 
+// anchor is an anchored node, and what each alias of it adds to the size and depth.
 type anchor struct {
 	node         *Node
 	size, height int
@@ -75,7 +79,8 @@ func (c *converter) convert(y *yaml.Node, depth int) (*Node, error) {
 		return c.build(y, depth)
 	}
 
-	size, deepest := c.size.spent, c.deepest
+	size := c.size.spent
+	deepest := c.deepest
 	c.deepest = depth
 	n, err := c.build(y, depth)
 	c.anchors[y] = &anchor{n, c.size.spent - size, c.deepest - depth}
@@ -84,7 +89,8 @@ func (c *converter) convert(y *yaml.Node, depth int) (*Node, error) {
 }
 
 func (c *converter) grow(size, depth, line int) error {
-	if c.deepest = max(c.deepest, depth); depth > maxDepth {
+	c.deepest = max(c.deepest, depth)
+	if depth > maxDepth {
 		return tooDeep(line)
 	}
 	return c.size.spend(size, line)
@@ -97,10 +103,11 @@ func (c *converter) build(y *yaml.Node, depth int) (*Node, error) {
 	n := &Node{Line: y.Line, Offset: c.cursor.seek(y.Line-1, y.Column-1)}
 	children := make([]*Node, len(y.Content))
 	for i, child := range y.Content {
-		var err error
-		if children[i], err = c.convert(child, depth+1); err != nil {
+		converted, err := c.convert(child, depth+1)
+		if err != nil {
 			return nil, err
 		}
+		children[i] = converted
 	}
 
 	switch {
@@ -110,16 +117,19 @@ func (c *converter) build(y *yaml.Node, depth int) (*Node, error) {
 		if !strings.HasPrefix(text, "resolve:") {
 			return nil, &Error{y.Line, "a value that starts with {{ must be in quotes"}
 		}
-		n.Kind, n.Text = Scalar, "{{"+text+"}}"
+		n.Kind = Scalar
+		n.Text = "{{" + text + "}}"
 	case y.Kind == yaml.SequenceNode:
-		n.Kind, n.Items = List, children
+		n.Kind = List
+		n.Items = children
 	case y.Kind == yaml.MappingNode:
 		n.Kind = Mapping
 		if err := fill(n, children); err != nil {
 			return nil, err
 		}
 	case y.Tag != "!!null":
-		n.Kind, n.Text = Scalar, y.Value
+		n.Kind = Scalar
+		n.Text = y.Value
 		n.Bare = y.Tag == "!!int" || y.Tag == "!!float" || y.Tag == "!!bool"
 	}
 	return longForm(y.Tag, n), nil
@@ -175,7 +185,8 @@ func (c *cursor) seek(line, column int) int {
 		c.offset += size
 		c.column++
 		if r == '\n' || r == '\u0085' || r == '\u2028' || r == '\u2029' || r == '\r' && !bytes.HasPrefix(c.text[c.offset:], []byte("\n")) {
-			c.line, c.column = c.line+1, 0
+			c.line++
+			c.column = 0
 		}
 	}
 	return c.offset
