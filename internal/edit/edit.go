@@ -34,12 +34,14 @@ func File(content []byte, edits []template.Edit) ([]byte, error) {
 	if err != nil {
 		return nil, errLayout
 	}
-	if text, err = Splice(text, root, edits); err != nil {
+	text, err = Splice(text, root, edits)
+	if err != nil {
 		return nil, err
 	}
 
 	content = encode(text)
-	if after, err := template.Read(bytes.NewReader(content)); err != nil || !after.Equal(before.Apply(edits)) {
+	after, err := template.Read(bytes.NewReader(content))
+	if err != nil || !after.Equal(before.Apply(edits)) {
 		return nil, errLayout
 	}
 	return content, nil
@@ -53,7 +55,7 @@ func Instructions(content []byte, edits []template.Edit) []string {
 	}
 	s := style{colon: ": ", comma: ", ", shortTags: true}
 	if text, _ := decode(content); source(text).isJSON() {
-		s.keyQuote, s.typeQuote, s.quote, s.shortTags = `"`, `"`, `"`, false
+		s.useJSON()
 	}
 	return s.instructions(edits, 0)
 }

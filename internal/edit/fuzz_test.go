@@ -2,6 +2,8 @@ package edit
 
 import (
 	"bytes"
+	"errors"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -11,8 +13,9 @@ import (
 	"github.com/ensureslr/ensure-slr/internal/testbed/expect"
 )
 
-// FuzzFix checks that a template that reads is either left alone or changed by
-// exactly the plan, and that a second run has nothing to do.
+// FuzzFix checks that a template that reads is changed by exactly the plan, and
+// that a second run has nothing to do. It may be left alone only for a reason that
+// shows in its text.
 func FuzzFix(f *testing.F) {
 	needy := strings.NewReplacer("Type: T", "Type: AWS::ECS::Cluster", `"T"`, `"AWS::ECS::Cluster"`)
 	for _, cases := range []map[string]string{waitCases, declareCases, extendCases} {
@@ -56,11 +59,25 @@ Resources:
 	})
 }
 
+// unusual matches the syntax that the editor need not follow.
+var unusual = regexp.MustCompile(strings.Join([]string{
+	`Fn::ForEach`,
+	`(^|[\s\[{,:])&`,                       // an anchor
+	`<<`,                                   // a merge
+	`(^|[\s\[{,])\?`,                       // an explicit key
+	`[|>]\d?\+`,                            // a block scalar that keeps its blank lines
+	`\r([^\n]|$)|[\x{85}\x{2028}\x{2029}]`, // a rare line break
+	`!(\S*\s+(#.*\s+)*)([{\[]\s*)?("?(Resources|Conditions|Type)"?\s*:|$)`, // a tag on a section or a resource
+}, "|"))
+
 // editExactly returns the edited template, or nil if it was left alone.
 func editExactly(t *testing.T, content []byte, before *template.Template, edits []template.Edit) *template.Template {
 	t.Helper()
 	edited, err := File(content, edits)
 	if err != nil {
+		if !errors.Is(err, errEncoding) && !unusual.MatchString(Text(content)) {
+			t.Fatalf("%v:\n%s", err, content)
+		}
 		return nil
 	}
 	after, err := template.Read(bytes.NewReader(edited))

@@ -76,7 +76,8 @@ func (e *editor) addFirst(parent template.Field, fields []template.Field) {
 
 // extend appends items to the value of a field, whatever form it has.
 func (e *editor) extend(mapping *template.Node, f template.Field, items []*template.Node) {
-	value, inFlow := f.Value, e.isFlow(mapping.Offset)
+	value := f.Value
+	inFlow := e.isFlow(mapping.Offset)
 	s := e.style
 	if old := value.Elements(); len(old) > 0 && isWord(old[len(old)-1].Text) {
 		s.quote = e.quoteAt(old[len(old)-1].Offset)

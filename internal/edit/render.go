@@ -66,9 +66,13 @@ func (s style) flow(n *template.Node, indent string, spread bool) string {
 		spread = false
 	}
 	inner := indent + s.indent
-	opening, separator, closing := s.pad, s.comma, s.pad
+	opening := s.pad
+	separator := s.comma
+	closing := s.pad
 	if spread {
-		opening, separator, closing = s.newline+inner, ","+s.newline+inner, s.newline+indent
+		opening = s.newline + inner
+		separator = "," + opening
+		closing = s.newline + indent
 	}
 
 	switch n.Kind {

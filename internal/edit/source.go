@@ -94,7 +94,8 @@ func (s source) blankLineAbove(offset int) bool {
 // blockEnd returns the end of the last line of the block entry, or the whole
 // block list, that starts a line at offset.
 func (s source) blockEnd(offset int, list bool) int {
-	depth, end := len(s.indentAt(offset)), s.lineEnd(offset)
+	depth := len(s.indentAt(offset))
+	end := s.lineEnd(offset)
 	for next := s.skipSpace(end); next < len(s); next = s.skipSpace(s.lineEnd(next)) {
 		indent := len(s.indentAt(next))
 		dash := s[next] == '-' && s.skipSpace(next+1) > next+1
@@ -110,7 +111,8 @@ func (s source) blockEnd(offset int, list bool) int {
 // flowEnd returns the end of the last member of a flow collection, reading from
 // the start of a member. With one, it is the end of that member.
 func (s source) flowEnd(offset int, one bool) int {
-	end, depth := offset, 0
+	end := offset
+	depth := 0
 	for i := offset; i < len(s); i++ {
 		c := s[i]
 		startsToken := i == offset || strings.IndexByte(space+"[{,:", s[i-1]) >= 0

@@ -30,7 +30,7 @@ func Splice(text []byte, root *template.Node, edits []template.Edit) ([]byte, er
 		return text, nil
 	}
 	e := editor{source: source(text)}
-	e.style = e.survey(root)
+	e.style = e.styleOf(root)
 	refusal := e.editMapping(nil, template.Field{Value: root}, edits)
 
 	slices.SortStableFunc(e.changes, func(a, b change) int { return a.start - b.start })

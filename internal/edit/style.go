@@ -1,6 +1,7 @@
 package edit
 
 import (
+	"iter"
 	"slices"
 	"strings"
 
@@ -21,98 +22,139 @@ type style struct {
 	spreadResources bool // a resource has a line for each key
 }
 
-// vote finds the commonest of an author's choices.
-type vote[T comparable] struct {
-	winner T // until a vote is cast, the default
-	counts map[T]int
-}
-
-func (v *vote[T]) cast(choice T, weight int) {
-	if v.counts == nil {
-		v.counts = map[T]int{}
-	}
-	if v.counts[choice] += weight; v.counts[choice] > v.counts[v.winner] {
-		v.winner = choice
-	}
-}
-
-// habits are the parts of a style that vary within a file.
-type habits struct {
-	source
-	isJSON                 bool // then there is no choice of quotes or tags
-	dash, pad, quote       vote[string]
-	shortTags, inlineLists vote[bool]
-}
-
-// survey finds the style of a template, taking its first resource as the model.
-func (s source) survey(root *template.Node) style {
+// styleOf returns the style of a template. Each choice follows one example.
+func (s source) styleOf(root *template.Node) style {
 	found := style{newline: "\n", indent: "  ", colon: ": ", comma: ", ", spreadResources: true}
 	if s.at(s.lineEnd(0)) == '\r' {
 		found.newline = "\r\n"
 	}
-	for _, resource := range root.Get("Resources").Entries() {
-		kind, ok := resource.Value.Field("Type")
-		if !ok || kind.Offset < resource.Offset {
-			continue
-		}
-		found.keyQuote, found.typeQuote = s.quoteAt(kind.Offset), s.quoteAt(kind.Value.Offset)
-		if found.spreadResources = s.startsLine(kind.Offset); found.spreadResources && s.startsLine(resource.Offset) {
-			found.indent = strings.TrimPrefix(s.indentAt(kind.Offset), s.indentAt(resource.Offset))
-		}
-		colon := strings.TrimLeft(string(s[kind.Offset:max(kind.Offset, kind.Value.Offset)]), `"'Type`)
-		if colon == " : " || colon == ":" && found.keyQuote != "" {
-			found.colon, found.comma = colon, strings.Replace(strings.TrimLeft(colon, " "), ":", ",", 1)
-		}
-		break
+	s.followResource(&found, root.Get("Resources"))
+	s.followLists(&found, root)
+	if s.isJSON() {
+		found.useJSON()
+		return found
 	}
 
-	h := habits{source: s, isJSON: s.isJSON()}
-	h.dash.winner, h.shortTags.winner, h.inlineLists.winner = found.indent, true, !h.isJSON
-	h.observe(template.Field{Value: root})
-	found.dash, found.pad, found.quote = h.dash.winner, h.pad.winner, h.quote.winner
-	found.shortTags, found.inlineLists = h.shortTags.winner && !h.isJSON, h.inlineLists.winner
-	if h.isJSON {
-		found.keyQuote, found.typeQuote, found.quote = `"`, `"`, `"`
-	}
+	found.quote = s.quoteOfWords(root)
+	call, ok := first(root, func(f template.Field) bool { return isCall(f.Value) && !isCall(f.Value.Fields[0].Value) })
+	found.shortTags = !ok || s.at(call.Value.Offset) == '!'
 	return found
 }
 
-func (h *habits) observe(f template.Field) {
-	n := f.Value
-	switch {
-	case n.Kind == template.List && len(n.Items) > 0 && f.Key != "" && !isFunction(f.Key):
-		h.observeList(f)
-	case h.isJSON:
-	case isWord(n.Text) && f.Key != "Type" && h.at(n.Offset) != '!':
-		h.quote.cast(h.quoteAt(n.Offset), 1)
-	case len(n.Fields) == 1 && isFunction(n.Fields[0].Key):
-		h.shortTags.cast(h.at(n.Offset) == '!', 1)
-	}
-	for _, item := range n.Items {
-		h.observe(template.Field{Value: item})
-	}
-	for _, field := range n.Fields {
-		h.observe(field)
+func (s *style) useJSON() {
+	s.keyQuote = `"`
+	s.typeQuote = `"`
+	s.quote = `"`
+	s.shortTags = false
+}
+
+// followResource takes the indentation and punctuation from the first resource.
+func (s source) followResource(found *style, resources *template.Node) {
+	for _, resource := range resources.Entries() {
+		kind, ok := resource.Value.Field("Type")
+		if !ok || kind.Offset < resource.Offset { // An alias stands at its anchor.
+			continue
+		}
+		found.keyQuote = s.quoteAt(kind.Offset)
+		found.typeQuote = s.quoteAt(kind.Value.Offset)
+		found.spreadResources = s.startsLine(kind.Offset)
+		if found.spreadResources && s.startsLine(resource.Offset) {
+			found.indent = strings.TrimPrefix(s.indentAt(kind.Offset), s.indentAt(resource.Offset))
+		}
+		colon := strings.TrimLeft(string(s[kind.Offset:max(kind.Offset, kind.Value.Offset)]), `"'Type`)
+		if colon == " : " {
+			found.colon = colon
+		}
+		if colon == ":" && found.keyQuote != "" { // minified
+			found.colon = colon
+			found.comma = ","
+		}
+		return
 	}
 }
 
-func (h *habits) observeList(f template.Field) {
-	list := f.Value
-	if h.at(list.Offset) == '-' && h.startsLine(f.Offset) {
-		h.dash.cast(strings.TrimPrefix(h.indentAt(list.Offset), h.indentAt(f.Offset)), 1)
+// followLists takes the layout of lists from the first DependsOn list, which is
+// the best guide to those that are added, or else from any list of scalars.
+func (s source) followLists(found *style, root *template.Node) {
+	found.dash = found.indent
+	block, ok := first(root, func(f template.Field) bool {
+		return isList(f) && s.at(f.Value.Offset) == '-' && s.startsLine(f.Offset)
+	})
+	if ok {
+		found.dash = strings.TrimPrefix(s.indentAt(block.Value.Offset), s.indentAt(block.Offset))
 	}
-	if !onlyScalars(list) {
+
+	model, ok := first(root, func(f template.Field) bool { return f.Key == "DependsOn" && isList(f) })
+	if !ok {
+		model, ok = first(root, func(f template.Field) bool { return isList(f) && onlyScalars(f.Value) })
+	}
+	if !ok {
+		found.inlineLists = !s.isJSON()
 		return
 	}
-	weight := 1
-	if f.Key == "DependsOn" {
-		weight = 1000 // It is the best guide to the lists that are added.
+	list := model.Value
+	found.inlineLists = s.isFlow(list.Offset) && !s.startsLine(list.Items[0].Offset)
+	if found.inlineLists {
+		found.pad = s.gap(s.skipSpace(list.Offset + 1))
 	}
-	inline := h.isFlow(list.Offset) && !h.startsLine(list.Items[0].Offset)
-	h.inlineLists.cast(inline, weight)
-	if inline {
-		h.pad.cast(h.gap(h.skipSpace(list.Offset+1)), weight)
+}
+
+// quoteOfWords returns the quote of the longest list of words, since most of what
+// is added is such lists. If there is none, it is that of the first word.
+func (s source) quoteOfWords(root *template.Node) string {
+	var longest []*template.Node
+	for f := range fieldsUnder(root) {
+		if items := f.Value.Items; isList(f) && isWord(items[0].Text) && len(items) > len(longest) {
+			longest = items
+		}
 	}
+	if len(longest) > 0 {
+		return s.quoteAt(longest[0].Offset)
+	}
+	if word, ok := first(root, s.isWordValue); ok {
+		return s.quoteAt(word.Value.Offset)
+	}
+	return ""
+}
+
+func first(root *template.Node, matches func(template.Field) bool) (template.Field, bool) {
+	for f := range fieldsUnder(root) {
+		if matches(f) {
+			return f, true
+		}
+	}
+	return template.Field{}, false
+}
+
+// fieldsUnder yields the fields at every depth, in the order written. An item of a
+// list counts as a field with no key.
+func fieldsUnder(root *template.Node) iter.Seq[template.Field] {
+	return func(yield func(template.Field) bool) { walk(root, yield) }
+}
+
+func walk(n *template.Node, yield func(template.Field) bool) bool {
+	for _, f := range n.Fields {
+		if !yield(f) || !walk(f.Value, yield) {
+			return false
+		}
+	}
+	for _, item := range n.Items {
+		if !yield(template.Field{Value: item}) || !walk(item, yield) {
+			return false
+		}
+	}
+	return true
+}
+
+// isWordValue reports whether a value needs no quotes, so that any are by choice.
+// Types do not count, since many authors quote only those.
+func (s source) isWordValue(f template.Field) bool {
+	return isWord(f.Value.Text) && f.Key != "Type" && s.at(f.Value.Offset) != '!'
+}
+
+// isList reports whether a field holds a list that is not a function's arguments.
+func isList(f template.Field) bool {
+	return len(f.Value.Items) > 0 && f.Key != "" && !isFunction(f.Key)
 }
 
 func isFunction(key string) bool { return key == "Ref" || strings.HasPrefix(key, "Fn::") }
