@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -18,8 +19,8 @@ const maxLogMiB = 32
 func explainCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "explain TEXT | -",
-		Short: "Name the role behind an error message from AWS, and give the fix",
-		Long: `Name the role behind an error message from AWS, and give the fix.
+		Short: "Name the role behind an error message, and give the fix",
+		Long: `Name the role behind an error message, and give the fix.
 
 Give the message in quotes, or "-" to read a whole log from standard input.
 AWS is not called. The exit status is 1 if no error is recognised.`,
@@ -48,11 +49,11 @@ To read a file, run "slr explain - < FILE". To list the roles that a template ne
 }
 
 func textToExplain(args []string, stdin io.Reader) (string, error) {
-	switch text := strings.Join(args, " "); text {
-	case "":
+	text := strings.Join(args, " ")
+	if text == "" {
 		return "", errors.New(`give the error message in quotes, or "-" to read a log from standard input`)
-	case "-":
-	default:
+	}
+	if text != "-" {
 		return text, nil
 	}
 	// Windows PowerShell saves output as UTF-16.
@@ -63,6 +64,9 @@ func textToExplain(args []string, stdin io.Reader) (string, error) {
 	}
 	if len(log) > maxLogMiB<<20 {
 		return "", fmt.Errorf("the log is larger than %d MiB: give only the part with the error", maxLogMiB)
+	}
+	if len(bytes.TrimSpace(log)) == 0 {
+		return "", exitError{exitFailure, `standard input is empty. Most tools write their errors to standard error: add "2>&1" before the pipe.`}
 	}
 	return string(log), nil
 }

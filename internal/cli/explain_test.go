@@ -8,6 +8,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/ensureslr/ensure-slr/internal/testbed/expect"
+	"github.com/ensureslr/ensure-slr/internal/testbed/fakeiam"
 )
 
 const ecsError = "Unable to assume the service linked role"
@@ -23,32 +24,19 @@ func TestExplain(t *testing.T) {
 		"ServiceLinkedRoleNotFoundFault": {
 			"fits several roles", "(elasticache.amazonaws.com)", "(dax.amazonaws.com)", "IncludeAutomatic: true", "--template - --include-automatic"},
 		"not authorized to perform: iam:CreateServiceLinkedRole":             {"does not say which role", "slr policy"},
-		"Access denied when attempting to assume role " + scalingApp:         {"Role: " + scalingApp, "(stack, nil)", "slr ensure --template template.yaml"},
+		"Access denied when attempting to assume role " + scalingApp:         {"Role: " + scalingApp, "(app, nil)", "slr ensure --template template.yaml"},
 		"Amazon FSx is unable to create Service-Linked-Role":                 {"cannot be created in advance"},
 		"Cannot find Service Linked Role template for esc.amazonaws.com":     {"did you mean " + ecs},
 		"Service role name " + ecsRole + " has been taken in this account":   {ecs, "Custom::ServiceLinkedRole", "migration.md"},
 		"No transform named 111122223333::EnsureServiceLinkedRoles found.":   {"slr install"},
 		"Policy contains a statement with one or more invalid principals.":   {"lacks its path", "Transform: EnsureServiceLinkedRoles\n"},
-		"Failed: /aws-service-role/new.amazonaws.com/AWSServiceRoleForThing": {"Role: new.amazonaws.com", "slr ensure new.amazonaws.com\n"},
+		"Failed: /aws-service-role/new.amazonaws.com/AWSServiceRoleForThing": {"Role: new.amazonaws.com", "slr ensure --dry-run new.amazonaws.com\n"},
 	} {
 		expect.Contains(t, slr(t, 0, append([]string{"explain"}, strings.Fields(text)...)...).out, want...)
 	}
 }
 
 const scalingApp = "AWSServiceRoleForAutoScaling_app"
-
-func TestExplainHasAFixForEveryCause(t *testing.T) {
-	table, err := os.ReadFile("../explain/errors.tsv")
-	expect.NoError(t, err)
-	for line := range strings.Lines(string(table)) {
-		if field := strings.Split(line, "\t"); len(field) > 1 {
-			out := slr(t, 0, "explain", field[1]).out
-			if !strings.Contains(out, ".\n") {
-				t.Errorf("the cause %q has no explanation:\n%s", field[0], out)
-			}
-		}
-	}
-}
 
 func TestExplainReadsALog(t *testing.T) {
 	log := "deploying\r\n" + ecsError + "\r\nrolling back\r\nCustom suffix is not allowed for ecs.amazonaws.com\r\n"
@@ -59,8 +47,26 @@ func TestExplainReadsALog(t *testing.T) {
 	expect.Equal(t, "from UTF-16", piped(t, 0, wide, "explain", "-").out, out)
 }
 
+func TestExplainKnowsWhyEnsureWasDenied(t *testing.T) {
+	for reason, want := range map[string]string{
+		"with an explicit deny in a service control policy": "A service control policy",
+		"with an explicit deny in a permissions boundary":   "permissions boundary denied",
+		"because no identity-based policy allows it":        "The caller lacks iam:GetRole",
+	} {
+		account := fakeiam.New()
+		account.Deny = func(fakeiam.Call) string { return reason }
+		signIn(t, account)
+		failed := slr(t, 1, "ensure", "ecs")
+
+		out := piped(t, 0, failed.out+failed.err, "explain", "-").out
+		expect.Contains(t, out, ecsRole, want)
+		expect.Lacks(t, out, "slr ensure", "does not know")
+	}
+}
+
 func TestExplainRefuses(t *testing.T) {
 	expect.Contains(t, slr(t, 1, "explain", "deploy.log").err, "slr explain - < FILE")
 	expect.Contains(t, slr(t, 2, "explain").err, "give the error message")
+	expect.Contains(t, piped(t, 1, "\n", "explain", "-").err, "standard input is empty", "2>&1")
 	expect.Contains(t, piped(t, 2, strings.Repeat("x", 32<<20+1), "explain", "-").err, "larger than 32 MiB")
 }

@@ -1,9 +1,12 @@
 package explain
 
 import (
+	"os"
 	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/ensureslr/ensure-slr/internal/table"
 
 	"github.com/ensureslr/ensure-slr/internal/testbed/expect"
 )
@@ -13,22 +16,44 @@ func brief(text string) []string {
 	var all []string
 	for _, d := range Diagnose(text) {
 		separator, roles := " and ", []string{}
-		if d.OneOf {
+		if d.oneOf {
 			separator = " or "
 		}
-		for _, spec := range d.Roles {
-			roles = append(roles, strings.Replace(spec.String(), "."+domain, "", 1))
+		for _, spec := range d.roles {
+			roles = append(roles, strings.Replace(spec.String(), domain, "", 1))
 		}
-		all = append(all, strings.TrimSpace(string(d.Cause)+" "+strings.Join(roles, separator)))
+		all = append(all, strings.TrimSpace(string(d.known.cause)+" "+strings.Join(roles, separator)))
 	}
 	return all
 }
 
 func TestEveryRowIsRecognised(t *testing.T) {
-	for _, s := range symptoms() {
-		if got := Diagnose("Error: " + s.text + "."); len(got) != 1 || got[0].Said != s.text || len(got[0].Roles) != len(s.services) {
-			t.Errorf("%q gives %+v", s.text, got)
+	for _, known := range knownErrors() {
+		got := Diagnose("Error: " + known.fragment + ".")
+		if len(got) != 1 || got[0].known.cause != known.cause {
+			t.Errorf("%q gives %+v, want the cause %s", known.fragment, got, known.cause)
 		}
+	}
+}
+
+// wholeMessages returns the messages in testdata, each with its right answer.
+func wholeMessages(t *testing.T) map[string][]string {
+	data, err := os.ReadFile("testdata/messages.tsv")
+	expect.NoError(t, err)
+	messages := map[string][]string{}
+	for field := range table.Rows(string(data)) {
+		text := strings.ReplaceAll(field[0], `\n`, "\n")
+		messages[text] = nil
+		if field[1] != "-" {
+			messages[text] = []string{field[1]}
+		}
+	}
+	return messages
+}
+
+func TestWholeMessages(t *testing.T) {
+	for text, want := range wholeMessages(t) {
+		expect.Same(t, text, brief(text), want...)
 	}
 }
 
@@ -50,13 +75,13 @@ func TestDiagnose(t *testing.T) {
 		"a suffix": {
 			"Access denied when attempting to assume role " + roles + "autoscaling.amazonaws.com/AWSServiceRoleForAutoScaling_app.",
 			[]string{"missing autoscaling with suffix app"}},
-		"an unknown text with a role": {
+		"a role that cannot be assumed": {
 			"Unable to assume IAM role: " + roles + "ecs.application-autoscaling.amazonaws.com/AWSServiceRoleForApplicationAutoScaling_ECSService",
-			[]string{"unclear ecs.application-autoscaling"}},
-		"a bare name":              {"AWSServiceRoleForEC2Spot", []string{"unclear spot"}},
+			[]string{"missing ecs.application-autoscaling"}},
+		"a bare name":              {"AWSServiceRoleForEC2Spot", []string{"unknown spot"}},
 		"several services":         {"ServiceLinkedRoleNotFoundFault", []string{"missing elasticache or memorydb or dax"}},
 		"narrowed by the sender":   {"operation error MemoryDB: CreateCluster, ServiceLinkedRoleNotFoundFault", []string{"missing memorydb"}},
-		"a sender with many roles": {"The service-linked role failed (Service: Eks, Status Code: 400)", []string{"unclear eks-connector or eks-fargate or eks-nodegroup or eks or outposts.eks-local"}},
+		"a sender with many roles": {"The service-linked role failed (Service: Eks, Status Code: 400)", []string{"unknown eks-connector or eks-fargate or eks-nodegroup or eks or outposts.eks-local"}},
 		"no role at all":           {denial, []string{"denied"}},
 		"the most specific row": {
 			"Before you can proceed, you must enable a service-linked role to give Amazon ES permissions to access your VPC.", []string{"missing es"}},
@@ -73,7 +98,42 @@ func TestDiagnose(t *testing.T) {
 
 		"nothing":            {"Bucket already exists", nil},
 		"progress":           {"CREATE_IN_PROGRESS AWS::IAM::ServiceLinkedRole\nCREATE_COMPLETE AWSServiceRoleForRDS", nil},
-		"a role that exists": {"arn:aws:sts::111122223333:assumed-role/AWSServiceRoleForAutoScaling/AutoScaling is not authorized to perform: kms:CreateGrant", nil},
+		"a role that exists": {"arn:aws:sts::111122223333:assumed-role/AWSServiceRoleForAutoScaling/AutoScaling is not authorized to perform: kms:CreateGrant", []string{"role-denied autoscaling"}},
+		"an ordinary role":   {"Access denied when attempting to assume role arn:aws:iam::111122223333:role/mine", nil},
+
+		"another service's words":       {"Lex is unable to assume the service-linked role", []string{"missing channels.lex or lex"}},
+		"an operation in Go's SDK":      {"operation error EKS: CreateFargateProfile, " + denial, []string{"denied eks-fargate"}},
+		"a resource type":               {"CREATE_FAILED | AWS::EKS::Nodegroup | " + denial, []string{"denied eks-nodegroup"}},
+		"a resource of another service": {"CREATE_FAILED | AWS::Batch::ComputeEnvironment | " + ecs, []string{"missing ecs"}},
+		"a name before an operation": {
+			"when calling the CreateNodegroup operation: " + denial + " on resource: " + roles + "autoscaling.amazonaws.com/*", []string{"denied autoscaling"}},
+		"a service control policy": {
+			denial + " on resource: " + roles + "rds.amazonaws.com/AWSServiceRoleForRDS with an explicit deny in a service control policy", []string{"scp rds"}},
+		"a deletion that was denied": {
+			"DELETE_FAILED AWS::IAM::ServiceLinkedRole User: ci is not authorized to perform: iam:DeleteServiceLinkedRole on resource: " +
+				roles + "rds.amazonaws.com/AWSServiceRoleForRDS", []string{"caller-denied rds"}},
+		"a linked role that may not create another": {
+			"assumed-role/AWSServiceRoleForBatch/x is not authorized to perform: iam:CreateServiceLinkedRole on resource: " + roles + "spot.amazonaws.com/*",
+			[]string{"denied spot"}},
+		"the construct's function": {
+			"User: arn:aws:sts::111122223333:assumed-role/App-ServiceLinkedRoleProviderRole1A2B-X/f is not authorized to perform: iam:ListRoles",
+			[]string{"provider-denied"}},
+		"a released function": {
+			`AWSServiceName is required: give a service principal; unknown property "OptionalServiceNames": did you mean AWSServiceNames?`,
+			[]string{"old-provider"}},
+		"each cause of a list": {
+			"2 of 3 roles failed | cause 1: creating the role for rds.amazonaws.com: ran out of time on iam:CreateServiceLinkedRole: Throttling: Rate exceeded" +
+				" | cause 2: creating the role for spot.amazonaws.com: IAM's answer was incomplete | cause 1 stopped 1: rds.amazonaws.com",
+			[]string{"throttled rds", "network spot"}},
+		"a summary after its reason": {
+			"Service role name AWSServiceRoleForECS has been taken in this account.\nThe following resource(s) failed to create: [AWSServiceRoleForECS].",
+			[]string{"taken ecs"}},
+		"another resource on the next line": {
+			"Unable to assume the service linked role\nAWSServiceRoleForRDS CREATE_COMPLETE", []string{"missing ecs"}},
+		"Terraform's progress on the next line": {
+			"Unable to assume the service linked role\naws_iam_service_linked_role.rds: Refreshing state... [id=AWSServiceRoleForRDS]", []string{"missing ecs"}},
+		"events on one line": {
+			`[{"Reason":"` + ecs + `"},{"Id":"AWSServiceRoleForRDS"},{"Reason":"Custom suffix is not allowed"}]`, []string{"missing ecs", "suffix"}},
 	} {
 		expect.Same(t, name, brief(c.text), c.want...)
 	}
@@ -83,7 +143,7 @@ func FuzzDiagnose(f *testing.F) {
 	f.Add("│ Error: perform: iam:CreateServiceLinkedRole\n/aws-service-role/x/AWSServiceRoleForAutoScaling_a (Service: Ecs;")
 	f.Fuzz(func(t *testing.T, text string) {
 		for _, d := range Diagnose(text) {
-			for _, spec := range d.Roles {
+			for _, spec := range d.roles {
 				// The fixes put a role into commands and code.
 				if regexp.MustCompile(`[^\w+=,.@-]`).MatchString(spec.Service + spec.Suffix) {
 					t.Errorf("%q gives the role %q", text, spec)

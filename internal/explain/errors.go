@@ -9,54 +9,56 @@ import (
 	"github.com/ensureslr/ensure-slr/internal/table"
 )
 
-const domain = "amazonaws.com"
+// domain ends every principal, and the tables leave it out.
+const domain = ".amazonaws.com"
 
-// Cause is what an error from AWS means.
-type Cause string
+// cause is what an error means. Each has a section in remedies.txt.
+type cause string
 
-// These causes are cured by ensuring the role.
+// The causes that the code treats specially. remedies.txt has the others too.
 const (
-	Missing Cause = "missing" // the role does not exist, or is too new
-	Denied  Cause = "denied"  // AWS tried to create the role, and the caller may not
-	Hidden  Cause = "hidden"  // the role may be missing, but the message has other causes too
-	Unclear Cause = "unclear" // the table lacks the message, but it speaks of a service-linked role
+	causeMissing        cause = "missing"         // the role does not exist, or is too new
+	causeCreateDenied   cause = "denied"          // AWS tried to create the role, and the caller may not
+	causeMaybeMissing   cause = "maybe-missing"   // the message has other causes too
+	causeBadPrincipal   cause = "principal"       // a policy names a role that IAM cannot find
+	causeMaybeTaken     cause = "maybe-taken"     // a resource that is named like a role was not created
+	causeRoleDenied     cause = "role-denied"     // the role made a call, and the call was denied
+	causeUnknownService cause = "unknown-service" // IAM has no role for the principal
+	causeUnknown        cause = "unknown"         // errors.tsv lacks the message
 )
 
-// Lacking reports whether ensuring the role is the cure.
-func (c Cause) Lacking() bool { return c == Missing || c == Denied || c == Hidden || c == Unclear }
+func (c cause) curedByEnsuring() bool {
+	return c == causeMissing || c == causeCreateDenied || c == causeMaybeMissing
+}
 
-// These causes each have their own cure.
-const (
-	BadPrincipal   Cause = "principal"       // a policy names a role that IAM cannot find
-	Taken          Cause = "taken"           // something tried to create a role that exists
-	Protected      Cause = "protected"       // something tried to change a role that only AWS can
-	Reserved       Cause = "reserved"        // an ordinary role has a reserved name or path
-	LinkedPolicy   Cause = "linked-policy"   // an ordinary role has a linked role's managed policy
-	AccessEntry    Cause = "access-entry"    // an EKS access entry names a linked role
-	ECSRole        Cause = "ecs-role"        // an ECS service that must use its linked role names another
-	UnknownService Cause = "unknown-service" // IAM has no role for the principal
-	BadSuffix      Cause = "suffix"          // the service takes no custom suffix
-	NoProvider     Cause = "no-provider"     // the region lacks the provider
-)
+func (c cause) isGuess() bool {
+	return c == causeUnknown || c == causeMaybeTaken
+}
 
-// symptom is a row of errors.tsv.
-type symptom struct {
-	cause    Cause
-	text     string
-	services []string // none if the text may be about any
+// knownError is a row of errors.tsv.
+type knownError struct {
+	cause      cause
+	fragment   string
+	services   []string // the principals that it has been reported for
+	anyService bool     // other services may say the same
+	isOwn      bool     // ensure-slr says it, and not AWS
 }
 
 //go:embed errors.tsv
 var errorData string
 
-var symptoms = sync.OnceValue(func() []symptom {
-	var all []symptom
+var knownErrors = sync.OnceValue(func() []knownError {
+	var all []knownError
 	for field := range table.Rows(errorData) {
-		s := symptom{cause: Cause(field[0]), text: field[1]}
-		for short := range strings.FieldsSeq(strings.TrimPrefix(field[2], "-")) {
-			s.services = append(s.services, short+"."+domain)
+		known := knownError{cause: cause(field[0]), fragment: field[1], isOwn: strings.HasPrefix(field[3], "ensure-slr")}
+		for service := range strings.FieldsSeq(field[2]) {
+			if service == "*" {
+				known.anyService = true
+			} else if service != "-" {
+				known.services = append(known.services, service+domain)
+			}
 		}
-		all = append(all, s)
+		all = append(all, known)
 	}
 	return all
 })
@@ -64,9 +66,9 @@ var symptoms = sync.OnceValue(func() []symptom {
 // ErrorWithout returns a fragment of what users have seen AWS say when a
 // service's role is missing, or "" if there is no report.
 func ErrorWithout(service string) string {
-	for _, s := range symptoms() {
-		if s.cause.Lacking() && slices.Contains(s.services, service) {
-			return s.text
+	for _, known := range knownErrors() {
+		if known.cause.curedByEnsuring() && slices.Contains(known.services, service) {
+			return known.fragment
 		}
 	}
 	return ""

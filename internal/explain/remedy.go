@@ -1,120 +1,166 @@
 package explain
 
 import (
+	_ "embed"
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
+	"github.com/ensureslr/ensure-slr/internal/contract"
 	"github.com/ensureslr/ensure-slr/internal/role"
 )
 
-// meanings says what each cause is and, unless ensuring the role cures it, what to do.
-var meanings = map[Cause]string{
-	Missing: "The role does not exist, or it was created moments ago and AWS cannot use it yet.",
-	Denied: `The role does not exist. AWS tried to create it, but the caller is not allowed to.
-Create it with credentials that are allowed to. "slr policy" prints the policy for that.`,
-	Hidden:  "AWS says this when the role does not exist, although the message can have other causes too.",
-	Unclear: "slr does not know this message, but it speaks of a service-linked role, which may be missing.",
-	BadPrincipal: `A policy names a role that IAM cannot find. The role does not exist yet, or its ARN lacks its path.
-In a KMS key policy it is often AWSServiceRoleForAutoScaling. "slr check" finds both mistakes.`,
-	Taken: `Something tried to create a role that the account already has. The role itself is fine.
-  CDK:             Replace CfnServiceLinkedRole with cdk.NewServiceLinkedRole.
-  CloudFormation:  Replace AWS::IAM::ServiceLinkedRole with Custom::ServiceLinkedRole.
-  Terraform:       Remove aws_iam_service_linked_role, and run "slr ensure" before "terraform apply".
-  Command line:    Use "slr ensure" in place of "aws iam create-service-linked-role".
-If a deployed stack owns the role, removing its resource deletes the role. Read docs/migration.md first.`,
-	Protected: `Something tried to change a role that only AWS can change, usually by attaching a policy to it.
-Grant the access in the policy of the key, bucket or other resource instead. In CDK, use cdk.ImportRole.
-For an AWSReservedSSO_ role, change its permission set in IAM Identity Center.`,
-	Reserved: `An ordinary role has a name or a path that IAM keeps for service-linked roles.
-Rename the role. If you meant the service's own role, remove yours and run "slr ensure".`,
-	LinkedPolicy: `An ordinary role has a managed policy that is only for a service-linked role.
-Remove that policy from the role. If you meant the service's own role, run "slr ensure".`,
-	AccessEntry: `EKS does not let you create or change an access entry for a service-linked role.
-Remove the entry. If the service needs access, map its role in the aws-auth ConfigMap, without its path.`,
-	ECSRole: `This ECS service must use the service-linked role of ECS, but it names another role.
-Remove the Role property from the service. In Terraform, remove iam_role.`,
-	UnknownService: "IAM has no service-linked role for this principal, although it reports the error as AccessDenied.",
-	BadSuffix: `This service has one role for the whole account, and IAM refuses a custom suffix for it.
-Remove CustomSuffix. In Terraform, remove custom_suffix.`,
-	NoProvider: `The ensure-slr provider is not deployed in this account and region.
-Run "slr install --region REGION", then deploy again.`,
-}
+//go:embed remedies.txt
+var remedyData string
 
-// Explanation words a diagnosis: what AWS said, the role, the meaning and the fix.
+// remedies says what each cause means and what to do about it.
+var remedies = sync.OnceValue(func() map[cause]string {
+	all := map[cause]string{}
+	sections := strings.Split(remedyData, "\n== ")
+	for _, section := range sections[1:] { // the first is the file's comment
+		name, text, _ := strings.Cut(section, "\n")
+		all[cause(strings.TrimSpace(name))] = strings.TrimSpace(text)
+	}
+	return all
+})
+
+// Explanation words a diagnosis: the error, the role, the meaning and the remedy.
 func (d Diagnosis) Explanation() string {
 	var lines []string
-	if d.Said != "" {
-		lines = append(lines, fmt.Sprintf("AWS said: %q", d.Said))
+	if d.known.isOwn {
+		lines = append(lines, fmt.Sprintf("ensure-slr said: %q", d.known.fragment))
+	} else if d.known.fragment != "" {
+		lines = append(lines, fmt.Sprintf("AWS said: %q", d.known.fragment))
 	}
-	lines = append(lines, whichRole(d)...)
-	lines = append(lines, meanings[d.Cause])
-	switch {
-	case d.Cause == UnknownService && len(d.Roles) > 0:
-		lines = append(lines, fmt.Sprintf("Check %s: %s", d.Roles[0].Service, role.Hint(d.Roles[0].Service)))
-	case len(d.Roles) > 0 && !slices.ContainsFunc(d.Roles, canEnsure) && d.Cause.Lacking():
-		lines = append(lines, "AWS makes one such role for each resource, so it cannot be created in advance.",
-			`Allow the caller iam:CreateServiceLinkedRole for this principal.`)
-	case d.Cause.Lacking() || d.Cause == BadPrincipal:
-		lines = append(lines, "", waysToEnsure(d))
-	}
+	lines = append(lines, d.whichRoles()...)
+	lines = append(lines, remedies()[d.known.cause])
+	lines = append(lines, d.nextSteps()...)
 	return strings.Join(lines, "\n")
 }
 
-func canEnsure(spec role.Spec) bool {
-	entry, _ := role.Lookup(spec.Service)
-	return !entry.Generated
-}
-
-func whichRole(d Diagnosis) []string {
-	if d.Cause == UnknownService {
+func (d Diagnosis) whichRoles() []string {
+	if d.known.cause == causeUnknownService {
 		return nil
+	}
+	if len(d.roles) == 0 && d.known.cause.curedByEnsuring() {
+		return []string{`The message does not say which role. "slr check" lists the roles that a template needs.`}
 	}
 	var lines []string
 	label := "Role: "
-	if d.OneOf {
-		lines, label = []string{"The message fits several roles, and does not say which:"}, "  "
+	if d.oneOf {
+		lines = append(lines, "The message fits several roles, and does not say which:")
+		label = "  "
 	}
-	for _, spec := range d.Roles {
+	for _, spec := range d.roles {
 		if name, ok := spec.Name(); ok {
 			lines = append(lines, fmt.Sprintf("%s%s (%s)", label, name, spec.Service))
 		} else {
 			lines = append(lines, label+spec.String())
 		}
 	}
-	if len(lines) == 0 && d.Cause.Lacking() {
-		return []string{`The message does not say which role. "slr check" lists the roles that a template needs.`}
-	}
 	return lines
 }
 
-// waysToEnsure gives the fix for each way in. Where the role is certain, the fix
-// names it, so that it works even if no template shows the need.
-func waysToEnsure(d Diagnosis) string {
-	props, transform := "nil", "EnsureServiceLinkedRoles"
-	terraform, command := "slr ensure --template -", "slr ensure --template template.yaml"
-	switch {
-	case len(d.Roles) == 1 && d.Roles[0].Suffix != "":
-		// A template names a suffixed role by its ARN, so the need is found.
-	case len(d.Roles) == 1:
-		service := d.Roles[0].Service
-		props = fmt.Sprintf("&cdk.EnsureServiceLinkedRolesProps{Include: jsii.Strings(%q)}", service)
-		transform = fmt.Sprintf("[{Name: %s, Parameters: {Include: [%s]}}]", transform, service)
-		command = "slr ensure " + service
-		terraform = command + " --template -"
-	case d.Cause != BadPrincipal:
-		props = "&cdk.EnsureServiceLinkedRolesProps{IncludeAutomatic: jsii.Bool(true)}"
-		transform = fmt.Sprintf("[{Name: %s, Parameters: {IncludeAutomatic: true}}]", transform)
-		terraform += " --include-automatic"
-		command += " --include-automatic"
+// nextSteps returns the part of a remedy that depends on the roles.
+func (d Diagnosis) nextSteps() []string {
+	switch d.known.cause {
+	case causeUnknownService:
+		if len(d.roles) > 0 {
+			service := d.roles[0].Service
+			return []string{fmt.Sprintf("Check %s: %s", service, role.Hint(service))}
+		}
+	case causeUnknown:
+		if services := d.sharedRoleServices(); len(services) > 0 {
+			return []string{"To see whether the role exists, run: slr ensure --dry-run " + strings.Join(services, " ")}
+		}
+	case causeMissing, causeCreateDenied, causeMaybeMissing, causeBadPrincipal:
+		return d.waysToEnsure()
 	}
-	return fmt.Sprintf(`Any one of these creates the role if it is missing, and waits until AWS can use it:
-  CDK:
-    cdk.EnsureServiceLinkedRoles(stack, %s)
-  CloudFormation or SAM, as the last transform, after "slr install":
-    Transform: %s
-  Terraform, before "terraform apply":
-    terraform show -json plan | %s
-  Command line:
-    %s`, props, transform, terraform, command)
+	return nil
+}
+
+// sharedRoleServices returns the principals of the roles that a principal alone identifies.
+func (d Diagnosis) sharedRoleServices() []string {
+	var services []string
+	for _, spec := range d.roles {
+		if spec.Suffix == "" && canBeCreatedInAdvance(spec) {
+			services = append(services, spec.Service)
+		}
+	}
+	return services
+}
+
+func canBeCreatedInAdvance(spec role.Spec) bool {
+	entry, _ := role.Lookup(spec.Service)
+	return !entry.Generated
+}
+
+// waysToEnsure says how to get the role in CDK, CloudFormation, Terraform and a shell.
+func (d Diagnosis) waysToEnsure() []string {
+	if len(d.roles) > 0 && !slices.ContainsFunc(d.roles, canBeCreatedInAdvance) {
+		return []string{
+			"AWS makes one such role for each resource, so it cannot be created in advance.",
+			"Allow the caller iam:CreateServiceLinkedRole for this principal.",
+		}
+	}
+	services := d.sharedRoleServices()
+	if len(services) > 0 && !d.oneOf {
+		return ensureByName(services)
+	}
+	// A policy, or a resource whose role has a suffix, holds the role's ARN, so that need is always found.
+	hasSuffix := slices.ContainsFunc(d.roles, func(spec role.Spec) bool { return spec.Suffix != "" })
+	includeAutomatic := !hasSuffix && d.known.cause != causeBadPrincipal
+	return ensureWhatTemplatesNeed(includeAutomatic)
+}
+
+const (
+	waysHeading           = "Any one of these creates the role if it is missing, and waits until AWS can use it:"
+	cloudFormationHeading = `  CloudFormation or SAM, as the last transform, after "slr install":`
+	terraformHeading      = `  Terraform, before "terraform apply":`
+)
+
+// ensureByName names the role in each remedy, so that it works even if no rule finds the need.
+func ensureByName(services []string) []string {
+	command := "slr ensure " + strings.Join(services, " ")
+	quoted := `"` + strings.Join(services, `", "`) + `"`
+	return []string{
+		"",
+		waysHeading,
+		"  CDK:",
+		"    cdk.EnsureServiceLinkedRoles(app, nil)",
+		`    failedCfnResource.AddMetadata(jsii.String("ensure-slr"), map[string]any{"needs": []string{` + quoted + `}})`,
+		cloudFormationHeading,
+		"    Transform: " + contract.MacroName,
+		"    Metadata: {ensure-slr: {needs: [" + strings.Join(services, ", ") + "]}}  # on the resource that failed",
+		terraformHeading,
+		"    terraform show -json plan | " + command + " --template -",
+		"  Command line:",
+		"    " + command,
+		`You can leave out the metadata if "slr check" lists the role as required.`,
+	}
+}
+
+// ensureWhatTemplatesNeed leaves it to the rules to find the role.
+func ensureWhatTemplatesNeed(includeAutomatic bool) []string {
+	props := "nil"
+	transform := contract.MacroName
+	flag := ""
+	if includeAutomatic {
+		props = "&cdk.EnsureServiceLinkedRolesProps{IncludeAutomatic: jsii.Bool(true)}"
+		transform = "[{Name: " + contract.MacroName + ", Parameters: {IncludeAutomatic: true}}]"
+		flag = " --include-automatic"
+	}
+	return []string{
+		"",
+		waysHeading,
+		"  CDK:",
+		"    cdk.EnsureServiceLinkedRoles(app, " + props + ")",
+		cloudFormationHeading,
+		"    Transform: " + transform,
+		terraformHeading,
+		"    terraform show -json plan | slr ensure --template -" + flag,
+		"  Command line:",
+		"    slr ensure --template template.yaml" + flag,
+	}
 }

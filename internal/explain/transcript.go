@@ -2,93 +2,133 @@ package explain
 
 import (
 	"iter"
-	"regexp"
 	"slices"
 	"strings"
-	"unicode"
-
-	"github.com/ensureslr/ensure-slr/internal/role"
 )
 
-// A message ends with its line, or this far from what was found in it, since
-// some logs are one line of JSON.
-const reach = 400
+// maxDistance is how far, in bytes, a message can reach from the words that
+// were found in it. It matters where a whole log is one line.
+const maxDistance = 600
 
-// transcript is a log, prepared so that a phrase is found however a terminal
-// wrapped, boxed or coloured it.
+// gap stands for any text, between two parts of a fragment.
+const gap = " ... "
+
+// transcript is a log that is ready to be searched. Only letters and digits are
+// compared, so a fragment is found however it was wrapped, quoted or hyphenated.
 type transcript struct {
-	text   string // printable ASCII, with one space or line break between words
-	folded string // text, byte for byte, as fold gives it
-	read   []bool // the bytes that belong to a message already found
+	text    string  // the log, with one message on each line
+	letters string  // the letters and digits of text, in lower case
+	offsets []int32 // where each of the letters is in text
+	read    []bool  // whether each byte of text is in a message that has been explained
 }
 
-// message is the part of a transcript around a phrase.
+// message is the part of a transcript's text around a fragment.
 type message struct {
 	start int
 	text  string
-	next  string // the line after, where a wrapped message goes on
 }
 
 func newTranscript(log string) *transcript {
-	log = regexp.MustCompile(`\x1b\[[\d;]*[A-Za-z]`).ReplaceAllString(log, "")
-	log = regexp.MustCompile(`[\r\v\f\x{85}\x{2028}\x{2029}]|\\[nr]`).ReplaceAllString(log, "\n")
-	log = strings.NewReplacer(`\t`, " ", `\"`, `"`, `\/`, "/").Replace(log)
-	var clean strings.Builder
-	for line := range strings.Lines(log) {
-		if words := strings.FieldsFunc(line, func(r rune) bool { return r <= ' ' || r >= unicode.MaxASCII }); len(words) > 0 {
-			clean.WriteString(strings.Join(words, " ") + "\n")
+	text := unwrap(log)
+	t := &transcript{text: text, letters: lettersOf(text), read: make([]bool, len(text))}
+	t.offsets = make([]int32, 0, len(t.letters))
+	for offset, r := range text {
+		if isLetterOrDigit(r) {
+			t.offsets = append(t.offsets, int32(offset))
 		}
 	}
-	return &transcript{text: clean.String(), folded: fold(clean.String()), read: make([]bool, clean.Len())}
+	return t
 }
 
-// fold hides letter case, wrapping, and whether "service-linked" has its hyphen.
-func fold(text string) string {
-	return strings.NewReplacer("\n", " ", "-", " ").Replace(strings.ToLower(text))
+func isLetterOrDigit(r rune) bool {
+	return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9'
 }
 
-func (t *transcript) isOneLine() bool { return strings.Count(t.text, "\n") == 1 }
+// lettersOf returns the letters and digits of a text, in lower case.
+func lettersOf(text string) string {
+	return strings.ToLower(strings.Map(func(r rune) rune {
+		if isLetterOrDigit(r) {
+			return r
+		}
+		return -1
+	}, text))
+}
 
-// unread yields the messages that hold a phrase and are not yet marked as read.
-func (t *transcript) unread(phrase string) iter.Seq[message] {
-	phrase = fold(phrase)
+// unread yields the messages that hold a fragment and are not marked as read.
+func (t *transcript) unread(fragment string) iter.Seq[message] {
+	var parts []string
+	for part := range strings.SplitSeq(fragment, gap) {
+		parts = append(parts, lettersOf(part))
+	}
+	longest := slices.MaxFunc(parts, func(a, b string) int { return len(a) - len(b) })
+
 	return func(yield func(message) bool) {
-		for end := 0; ; {
-			i := strings.Index(t.folded[end:], phrase)
-			if i < 0 {
-				return
-			}
-			start := end + i
-			end = start + len(phrase)
-			if !t.read[start] && !t.read[end-1] && !yield(t.around(start, end)) {
+		for _, s := range t.spansAround(longest) {
+			m := message{start: s.start, text: t.text[s.start:s.end]}
+			if containsInOrder(t.lettersIn(s), parts) && !yield(m) {
 				return
 			}
 		}
 	}
 }
 
-func (t *transcript) around(start, end int) message {
-	before := t.text[max(start-reach, 0):start]
-	start -= len(before) - (strings.LastIndexByte(before, '\n') + 1)
-	rest, after, _ := strings.Cut(t.text[end:min(end+reach, len(t.text))], "\n")
-	next, _, _ := strings.Cut(after, "\n")
-	return message{start: start, text: t.text[start : end+len(rest)], next: " " + next}
+// span is a range of bytes in a transcript's text.
+type span struct{ start, end int }
+
+// spansAround returns the message around each unread place that has these
+// letters. Messages that overlap become one.
+func (t *transcript) spansAround(letters string) []span {
+	var spans []span
+	next := 0
+	for {
+		i := strings.Index(t.letters[next:], letters)
+		if i < 0 {
+			return spans
+		}
+		first := int(t.offsets[next+i])
+		next += i + len(letters)
+		last := int(t.offsets[next-1])
+		if t.read[first] || t.read[last] {
+			continue
+		}
+		s := t.widen(span{first, last + 1})
+		if n := len(spans); n > 0 && s.start < spans[n-1].end {
+			spans[n-1].end = s.end
+		} else {
+			spans = append(spans, s)
+		}
+	}
+}
+
+// widen extends a span to the ends of its lines, but no further than maxDistance.
+func (t *transcript) widen(s span) span {
+	from := max(s.start-maxDistance, 0)
+	lineStart := from + strings.LastIndexByte(t.text[from:s.start], '\n') + 1
+
+	to := min(s.end+maxDistance, len(t.text))
+	restOfLine, _, _ := strings.Cut(t.text[s.end:to], "\n")
+	return span{lineStart, s.end + len(restOfLine)}
+}
+
+func (t *transcript) lettersIn(s span) string {
+	start, _ := slices.BinarySearch(t.offsets, int32(s.start))
+	end, _ := slices.BinarySearch(t.offsets, int32(s.end))
+	return t.letters[start:end]
+}
+
+func containsInOrder(text string, parts []string) bool {
+	for _, part := range parts {
+		_, rest, found := strings.Cut(text, part)
+		if !found {
+			return false
+		}
+		text = rest
+	}
+	return true
 }
 
 func (t *transcript) markRead(m message) {
 	for i := range len(m.text) {
 		t.read[m.start+i] = true
 	}
-}
-
-// fails reports whether a message reads as an error, not as progress or a plan.
-func (m message) fails() bool {
-	text := fold(m.text)
-	return slices.ContainsFunc([]string{"error", "exception", "fail", "denied", "unable", "cannot", "not ", "n't ", "missing", "must "},
-		func(word string) bool { return strings.Contains(text, word) })
-}
-
-// byLinkedRole reports whether a service-linked role is the caller. Then it exists.
-func (m message) byLinkedRole() bool {
-	return strings.Contains(m.text, "assumed-role/"+role.NamePrefix)
 }

@@ -1,34 +1,34 @@
 package explain
 
 import (
-	"fmt"
 	"os"
+	"regexp"
 	"strings"
 	"testing"
 
 	"github.com/ensureslr/ensure-slr/internal/testbed/expect"
 )
 
-// The page has a table for each cause that ensuring the role cures, and quotes every other text.
-func TestTroubleshootingPageShowsTheTable(t *testing.T) {
+// The page quotes errors in the first column of its tables.
+func TestEveryErrorOnTheTroubleshootingPageIsKnown(t *testing.T) {
 	page, err := os.ReadFile("../../docs/troubleshooting.md")
 	expect.NoError(t, err)
 
-	tables := map[Cause]string{}
-	for _, s := range symptoms() {
-		if !s.cause.Lacking() {
-			expect.Contains(t, string(page), "`"+s.text+"`")
+	quoted := regexp.MustCompile("`([^`]+)`")
+	count := 0
+	for line := range strings.Lines(string(page)) {
+		if !strings.HasPrefix(line, "| ") {
 			continue
 		}
-		services := "the role that the message names"
-		if len(s.services) > 0 {
-			services = strings.ReplaceAll("`"+strings.Join(s.services, "` or `")+"`", "."+domain, "")
+		firstColumn := strings.Split(line, "|")[1]
+		for _, match := range quoted.FindAllStringSubmatch(firstColumn, -1) {
+			count++
+			if got := Diagnose(match[1]); len(got) != 1 || got[0].known.cause == causeUnknown {
+				t.Errorf("the page has %q, which gives %v", match[1], brief(match[1]))
+			}
 		}
-		tables[s.cause] += fmt.Sprintf("| `%s` | %s |\n", s.text, services)
 	}
-	for cause, rows := range tables {
-		if table := "| AWS says | Service |\n|---|---|\n" + rows + "\n"; !strings.Contains(string(page), table) {
-			t.Errorf("the page's table for %q should be:\n%s", cause, table)
-		}
+	if count == 0 {
+		t.Error("the page quotes no error in a table")
 	}
 }
