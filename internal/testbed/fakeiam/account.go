@@ -116,7 +116,8 @@ func (a *Account) Add(path, name string, age time.Duration) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	r := a.add(path, name)
-	r.Created, r.visible = r.Created.Add(-age), time.Time{}
+	r.Created = r.Created.Add(-age)
+	r.visible = time.Time{}
 	a.publish(name, r.visible)
 }
 

@@ -18,7 +18,8 @@ func (b *bucket) take(perSecond int) bool {
 		return true
 	}
 	rate := float64(perSecond)
-	b.used, b.at = max(b.used-time.Since(b.at).Seconds()*rate, 0), time.Now()
+	b.used = max(b.used-time.Since(b.at).Seconds()*rate, 0)
+	b.at = time.Now()
 	if b.used+1 > rate {
 		return false
 	}

@@ -30,7 +30,8 @@ func (p Process) Emulate(emulator string, event []byte) (response []byte, log st
 	cmd := exec.CommandContext(ctx, emulator, slices.Concat(
 		[]string{"--runtime-interface-emulator-address", addresses[0], "--runtime-api-address", addresses[1]}, p.Command)...)
 	cmd.Env = append([]string{fmt.Sprintf("AWS_LAMBDA_FUNCTION_TIMEOUT=%.0f", p.Timeout.Seconds())}, p.Env...)
-	cmd.Stdout, cmd.Stderr = &output, &output
+	cmd.Stdout = &output
+	cmd.Stderr = &output
 	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) }
 	cmd.WaitDelay = 5 * time.Second
 	if err := cmd.Start(); err != nil {
