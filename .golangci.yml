@@ -194,6 +194,7 @@ linters:
             - github.com/ensureslr/ensure-slr/cdk/internal
             - github.com/ensureslr/ensure-slr/internal/check
             - github.com/ensureslr/ensure-slr/internal/contract
+            - github.com/ensureslr/ensure-slr/internal/need
             - github.com/ensureslr/ensure-slr/internal/plan
             - github.com/ensureslr/ensure-slr/internal/provider
             - github.com/ensureslr/ensure-slr/internal/role

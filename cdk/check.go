@@ -6,7 +6,7 @@ import (
 	"github.com/aws/aws-cdk-go/awscdk/v2"
 	"github.com/aws/constructs-go/constructs/v10"
 
-	"github.com/ensureslr/ensure-slr/internal/plan"
+	"github.com/ensureslr/ensure-slr/internal/check"
 	"github.com/ensureslr/ensure-slr/internal/stack"
 )
 
@@ -36,7 +36,7 @@ func findings(scope constructs.Construct) []string {
 	}
 
 	var problems []string
-	for i, report := range plan.Review(d.stacks()...) {
+	for i, report := range check.Run(d.stacks()...) {
 		v := d.views[i]
 		if !inScope[v.Name] {
 			continue

@@ -6,8 +6,8 @@ import (
 	"github.com/aws/aws-cdk-go/awscdk/v2"
 	"github.com/aws/constructs-go/constructs/v10"
 
-	"github.com/ensureslr/ensure-slr/internal/check"
 	"github.com/ensureslr/ensure-slr/internal/contract"
+	"github.com/ensureslr/ensure-slr/internal/need"
 	"github.com/ensureslr/ensure-slr/internal/template"
 )
 
@@ -37,8 +37,8 @@ func (d deployment) addPendingDependencies() {
 	}
 
 	// Each call to jsii costs, so constructs are followed only from where it matters.
-	checker := check.New(d.stacks()...)
-	for _, v := range d.views {
+	needs := need.Find(d.stacks()...)
+	for i, v := range d.views {
 		for _, r := range v.Template.Resources {
 			for _, name := range v.Template.UnknownNames(r) {
 				p.link(place{v, r.ID}, p.owner(v, name))
@@ -50,9 +50,8 @@ func (d deployment) addPendingDependencies() {
 		if len(d.views) == 1 {
 			continue // No earlier stack can provide a role.
 		}
-		needs, _ := checker.Needs(v.Stack)
-		for _, need := range needs {
-			for _, use := range need.Uses {
+		for _, n := range needs.Of(needs.Places[i]).Needs() {
+			for _, use := range n.Uses {
 				if use.Wanted && !use.Declared {
 					p.follow(place{v, use.Resource.ID})
 				}

@@ -1,141 +1,118 @@
 package check
 
 import (
+	"errors"
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/ensureslr/ensure-slr/internal/contract"
+	"github.com/ensureslr/ensure-slr/internal/need"
 	"github.com/ensureslr/ensure-slr/internal/role"
 	"github.com/ensureslr/ensure-slr/internal/template"
 )
 
 var badProperty = Rule{
-	Name:    ruleBadProperty,
+	Name:    "bad-property",
 	Summary: "A property about a service-linked role will be refused",
 	Help: "ensure-slr's function or macro would refuse this property, CloudFormation would stop waiting before the function answers, " +
 		"or ECS would refuse a role of your own. The message says what to change.",
-	check: func(s *subject, _ []Need) (found []Finding) {
-		if line, ok := macroLine(s.template); ok {
-			_, err := line.options()
-			found = refusals(Finding{Line: line.Line}, "The macro", err)
+	run: func(p *Pass) {
+		if p.Macro != nil {
+			reportInvalid(p, nil, p.Macro.Line, "The macro", p.Macro.Err)
 		}
-		for _, r := range s.template.Resources {
-			if s.servedByUs(r) {
-				for _, properties := range s.knownProperties(r) {
-					found = append(found, s.refusedByFunction(r, properties)...)
+		for _, r := range p.Template.Resources {
+			if need.IsOurs(p.Template, r) {
+				for _, properties := range knownProperties(p.Template, r) {
+					checkProperties(p, r, properties)
 				}
 			}
-			found = append(found, s.ownRoleOnService(r)...)
+			checkServiceRole(p, r)
 		}
-		return found
 	},
 }
 
-// servedByUs reports whether our function serves r. Others have used the names
-// of our types too.
-func (s *subject) servedByUs(r *template.Resource) bool {
-	if !isCustom(r) {
-		return false
-	}
-	token := r.Properties.Get(contract.PropServiceToken)
-	if token.Get("Fn::ImportValue").String() == contract.TokenExport {
-		return true
-	}
-	theirs := slices.ContainsFunc(s.template.References(token), func(provider *template.Resource) bool {
-		return !isNested(provider) && !strings.Contains(provider.Properties.Get("Description").String(), "ensure-slr")
-	})
-	return !theirs && (r.Type == contract.TypeSingle || r.Type == contract.TypeList) &&
-		(r.Properties.Get(contract.PropService) != nil || r.Properties.Get(contract.PropServices) != nil)
-}
-
-// standIns are valid values, for properties whose own are not known.
+// standIns are valid values, for properties whose own are not known. Any other
+// property may be empty.
 var standIns = map[string]*template.Node{
-	contract.PropService:  template.Text("example.amazonaws.com"),
-	contract.PropServices: template.ListOf(),
-	contract.PropSuffix:   template.Text("a"),
-	// The shortest wait is too long for no ServiceTimeout.
+	contract.PropService:          template.Text("example.amazonaws.com"),
+	contract.PropServices:         template.ListOf(),
+	contract.PropOptionalServices: template.ListOf(),
+	contract.PropSuffix:           template.Text("a"),
+	// With a wait of 0, no ServiceTimeout is reported as too short.
 	contract.PropPropagation: template.Number(0),
 }
 
 // knownProperties returns what the function may be sent: once with every value
 // that is certain, and once more for each choice of each other value.
-func (s *subject) knownProperties(r *template.Resource) []*template.Node {
+func knownProperties(t *template.Template, r *template.Resource) []*template.Node {
 	if slices.ContainsFunc(r.Properties.Entries(), func(f template.Field) bool { return strings.HasPrefix(f.Key, "Fn::") }) {
 		return nil
 	}
-	const perTemplate = 10_000 // Each is a whole validation, which is slow.
-	limit := min(maxAlternatives, perTemplate/len(s.template.Resources))
 	var certain, alternatives []template.Field
 	for _, f := range r.Properties.Entries() {
-		choices := s.template.ResolveGiven(r.When, f.Value)
+		choices := t.ResolveGiven(r.When, f.Value)
 		for _, c := range choices {
-			f.Value = firstChoice(s.template, c.Node)
+			choice := template.Field{Key: f.Key, Value: t.FirstChoice(c.Node)}
 			switch {
-			// A default may be there only to be replaced.
-			case f.Value == nil || c.DefaultOf != "":
+			case choice.Value == nil:
+			case c.DefaultOf != "": // A default may be there only to be replaced.
 			case len(choices) == 1:
-				certain = append(certain, f)
-			// The resource's condition may rule a parameter's value out.
-			case r.Condition == "" && len(alternatives) < limit:
-				alternatives = append(alternatives, f)
+				certain = append(certain, choice)
+			case r.Condition == "": // A condition might rule a parameter's value out.
+				alternatives = append(alternatives, choice)
 			}
 		}
-		// Of two fields with one key, the first counts.
-		if f.Value = standIns[f.Key]; f.Value == nil {
-			f.Value = template.Text("")
+		// Of two fields with one key the first counts, so this is used only if nothing is certain.
+		standIn := template.Field{Key: f.Key, Value: standIns[f.Key]}
+		if standIn.Value == nil {
+			standIn.Value = template.Text("")
 		}
-		certain = append(certain, f)
+		certain = append(certain, standIn)
 	}
 
+	const stepsToValidate = 50
 	all := []*template.Node{withoutNulls(certain)}
 	for _, f := range alternatives {
-		all = append(all, withoutNulls(append([]template.Field{f}, certain...)))
+		if t.Spend(stepsToValidate + len(certain)) {
+			all = append(all, withoutNulls(append([]template.Field{f}, certain...)))
+		}
 	}
 	return all
 }
 
 func withoutNulls(fields []template.Field) *template.Node {
-	return template.MappingOf(slices.DeleteFunc(template.MappingOf(fields...).Fields, func(f template.Field) bool { return f.Value.Kind == template.Null })...)
+	distinct := template.MappingOf(fields...).Fields
+	return template.MappingOf(slices.DeleteFunc(distinct, func(f template.Field) bool { return f.Value.Kind == template.Null })...)
 }
 
-func (s *subject) refusedByFunction(r *template.Resource, properties *template.Node) []Finding {
+// checkProperties validates the properties as the function does.
+func checkProperties(p *Pass, r *template.Resource, properties *template.Node) {
 	raw, _ := properties.MarshalJSON() // A tree always encodes.
 	parsed, err := contract.ParseProperties(r.Type, raw)
-	at := Finding{Resource: r.ID, Line: r.Line}
-	found := refusals(at, "The function", err)
-	for _, service := range parsed.Services {
-		found = append(found, refusals(at, "The function", role.ValidateService(service))...)
+	reportInvalid(p, r, 0, "The function", err)
+	services := slices.Concat(parsed.Services, parsed.Optional)
+	for _, service := range services {
+		reportInvalid(p, r, 0, "The function", role.ValidateService(service))
 	}
 
-	if timeout, err := strconv.Atoi(properties.Get(contract.PropServiceTimeout).String()); err == nil && float64(timeout) <= parsed.Propagation.Seconds() {
-		enough := contract.ServiceTimeout(len(parsed.Services), parsed.Propagation)
-		found = append(found, s.finding(r, r.Properties.Get(contract.PropServiceTimeout).Line,
+	timeout, err := strconv.Atoi(properties.Get(contract.PropServiceTimeout).String())
+	if err == nil && float64(timeout) <= parsed.Propagation.Seconds() {
+		enough := contract.ServiceTimeout(len(services), parsed.Propagation)
+		p.Report(r, r.Properties.Get(contract.PropServiceTimeout).Line,
 			advice{template: "Set it to " + strconv.Itoa(int(enough.Seconds())) + "."},
-			"%s is %d seconds, but the function waits %.0f for a new role, so the first deploy fails.", contract.PropServiceTimeout, timeout, parsed.Propagation.Seconds()))
+			"%s is %d seconds, but the function waits %.0f for a new role, so the first deploy fails.",
+			contract.PropServiceTimeout, timeout, parsed.Propagation.Seconds())
 	}
-	return found
 }
 
-// refusals words each of a validation's errors, which end with ": remedy".
-func refusals(at Finding, who string, err error) (found []Finding) {
+// reportInvalid reports each [role.Invalid] that err holds.
+func reportInvalid(p *Pass, r *template.Resource, line int, who string, err error) {
 	if joined, ok := err.(interface{ Unwrap() []error }); ok {
-		for _, err := range joined.Unwrap() {
-			found = append(found, refusals(at, who, err)...)
+		for _, part := range joined.Unwrap() {
+			reportInvalid(p, r, line, who, part)
 		}
-		return found
+	} else if invalid, ok := errors.AsType[role.Invalid](err); ok {
+		p.Report(r, line, advice{template: sentence(invalid.Remedy)}, "%s will refuse this: %s.", who, invalid.Problem)
 	}
-	if err == nil {
-		return nil
-	}
-	problem, remedy := err.Error(), "correct it"
-	if i := strings.LastIndex(problem, ": "); i >= 0 {
-		problem, remedy = problem[:i], problem[i+2:]
-	}
-	if !strings.HasSuffix(remedy, "?") {
-		remedy += "."
-	}
-	at.Problem, at.Remedy = who+" will refuse this: "+problem+".", string(unicode.ToUpper(rune(remedy[0])))+remedy[1:]
-	return []Finding{at}
 }

@@ -1,71 +1,97 @@
-// Package check finds the roles that a template needs, and its mistakes with
-// roles. It reports only what is certain; the rest becomes a [Note].
+// Package check finds mistakes with roles. Each rule has a file, and is given a
+// [Pass]. A rule reports only what is certain; the rest becomes a note.
 package check
 
 import (
 	"cmp"
 	"slices"
+	"sync"
 
+	"github.com/ensureslr/ensure-slr/internal/need"
+	"github.com/ensureslr/ensure-slr/internal/plan"
 	"github.com/ensureslr/ensure-slr/internal/stack"
-	"github.com/ensureslr/ensure-slr/internal/template"
 )
+
+// Rule is a kind of finding. Its name is part of the public interface.
+type Rule struct {
+	Name, Summary string
+	Help          string // why it matters, and what to do
+	run           func(*Pass)
+}
+
+// Rules lists every rule.
+var Rules = []Rule{
+	undeclaredRole,
+	unorderedRole,
+	nativeRole,
+	protectedRole,
+	duplicateRoleName,
+	rolePath,
+	unknownService,
+	suffixRefused,
+	badProperty,
+}
+
+// RuleNames returns the name of every rule.
+func RuleNames() []string {
+	names := make([]string, len(Rules))
+	for i, rule := range Rules {
+		names[i] = rule.Name
+	}
+	return names
+}
 
 // Report is the outcome for one stack.
 type Report struct {
-	Needs    []Need
+	Needs    []need.Need
 	Findings []Finding
 	Notes    []stack.Note
 }
 
-// Checker checks stacks that may be nested in, or deployed after, each other.
-type Checker struct {
-	subjects []*subject
-	of       map[*stack.Stack]*subject
-
-	provided map[provision]bool
-	makers   func() []maker
-	roles    func() roleIndex
+// Finding is a mistake. Its Problem and Remedy are whole sentences.
+type Finding struct {
+	Rule     string
+	Resource string // empty if it is about the whole template
+	Line     int
+	Problem  string
+	Remedy   string
 }
 
-// Report checks one of the stacks.
-func (c *Checker) Report(st *stack.Stack) Report {
-	s := c.of[st]
-	needs, notes := c.Needs(st)
-	report := Report{Needs: needs, Notes: slices.Concat(notes, s.suppressions().malformed)}
+// Message returns the problem and its remedy.
+func (f Finding) Message() string { return f.Problem + " " + f.Remedy }
 
-	said := map[Finding]bool{}
-	for _, rule := range Rules {
-		for _, f := range rule.check(s, needs) {
-			// A value with several choices can say one thing twice.
-			key := Finding{Resource: f.Resource, Problem: f.Problem}
-			if f.Rule = rule.Name; !said[key] && !s.suppressions().cover(f.Resource, f.Rule) {
-				said[key], report.Findings = true, append(report.Findings, f)
-			}
-		}
+// Run returns a report for each stack, in order. It checks them as they will be
+// deployed: what the macro would add counts as declared and ordered.
+func Run(stacks ...*stack.Stack) []Report {
+	needs := plan.AfterMacros(need.Find(stacks...))
+	plans := sync.OnceValue(func() []plan.Plan { return plan.For(plan.Fix, needs) })
+	roles := sync.OnceValue(func() *roleIndex { return indexRoles(needs) })
+
+	reports := make([]Report, len(stacks))
+	for i, place := range needs.Places {
+		reports[i] = report(&Pass{
+			Stack: needs.Of(place),
+			Plan:  func() plan.Plan { return plans()[i] },
+			roles: roles,
+		})
 	}
-	if s.template.Exhausted() {
-		report.Notes = append(report.Notes, stack.Note{Line: 1, Doubt: true,
+	return reports
+}
+
+func report(pass *Pass) Report {
+	needs := pass.Needs()
+	pass.notes = slices.Clone(pass.Notes())
+	noteMacroOrder(pass)
+	noteBadSuppressions(pass)
+	for _, rule := range Rules {
+		pass.start(rule.Name)
+		rule.run(pass)
+	}
+	if pass.Template.Exhausted() {
+		pass.notes = append(pass.notes, stack.Note{Line: 1, Doubt: true,
 			Message: "This template's values have too many combinations, so some were not checked. Split it into smaller templates."})
 	}
-	slices.SortStableFunc(report.Findings, func(a, b Finding) int { return cmp.Compare(a.Line, b.Line) })
-	slices.SortStableFunc(report.Notes, func(a, b stack.Note) int { return cmp.Compare(a.Line, b.Line) })
-	return report
-}
-
-// Template returns a stack's template as it stands, or nil for a stack that is
-// not being checked.
-func (c *Checker) Template(st *stack.Stack) *template.Template {
-	if s := c.of[st]; s != nil {
-		return s.template
-	}
-	return nil
-}
-
-// Update gives a stack the template that a plan leaves it with. The Stack
-// itself is not changed.
-func (c *Checker) Update(st *stack.Stack, t *template.Template) {
-	if s := c.of[st]; s.template != t {
-		s.read(t)
-		c.provided = map[provision]bool{}
-	}
+	slices.SortStableFunc(pass.findings, func(a, b Finding) int { return cmp.Compare(a.Line, b.Line) })
+	slices.SortStableFunc(pass.notes, func(a, b stack.Note) int { return cmp.Compare(a.Line, b.Line) })
+	return Report{Needs: needs, Findings: pass.findings, Notes: pass.notes}
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/ensureslr/ensure-slr/internal/stack"
 	"github.com/ensureslr/ensure-slr/internal/testbed/expect"
+	"github.com/ensureslr/ensure-slr/internal/testbed/sample"
 )
 
 const nested = "N CloudFormation::Stack {}"
@@ -15,7 +16,7 @@ func TestSeveralStacks(t *testing.T) {
 		pathed = "A IAM::Role {RoleName: app, Path: /team/}"
 	)
 	key := func(account string) string {
-		return "K " + statement("Principal: {AWS: !Sub 'arn:aws:iam::"+account+":role/app'}")
+		return "K " + sample.Key("Principal: {AWS: !Sub 'arn:aws:iam::"+account+":role/app'}")
 	}
 	nest := func(a, b *stack.Stack) { a.Nested = map[string]*stack.Stack{"N": b} }
 	accounts := func(first, second string) func(a, b *stack.Stack) {
@@ -47,9 +48,9 @@ func TestSeveralStacks(t *testing.T) {
 		"nested in each other":    {[]string{nested}, []string{nested, cluster}, func(a, b *stack.Stack) { nest(a, b); nest(b, a) }, "|undeclared-role Cluster"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			a, b := parseStack(t, tc.first...), parseStack(t, tc.second...)
+			a, b := sample.Stack(t, tc.first...), sample.Stack(t, tc.second...)
 			tc.relate(a, b)
-			reports := checkAll(a, b)
+			reports := Run(a, b)
 			if got := findings(reports[0]) + "|" + findings(reports[1]); got != tc.want {
 				t.Errorf("findings %q, want %q", got, tc.want)
 			}
@@ -59,8 +60,8 @@ func TestSeveralStacks(t *testing.T) {
 
 func TestEveryParentMustCoverAChild(t *testing.T) {
 	for second, want := range map[string]string{nested + ", DependsOn: Ecs": "", nested: "undeclared-role Cluster"} {
-		child, a, b := parseStack(t, cluster), parseStack(t, declareECS, nested+", DependsOn: Ecs"), parseStack(t, declareECS, second)
+		child, a, b := sample.Stack(t, cluster), sample.Stack(t, declareECS, nested+", DependsOn: Ecs"), sample.Stack(t, declareECS, second)
 		a.Nested, b.Nested = map[string]*stack.Stack{"N": child}, map[string]*stack.Stack{"N": child}
-		expect.Equal(t, "findings", findings(checkAll(child, a, b)[0]), want)
+		expect.Equal(t, "findings", findings(Run(child, a, b)[0]), want)
 	}
 }

@@ -6,18 +6,17 @@ import (
 )
 
 var nativeRole = Rule{
-	Name:    ruleNative,
+	Name:    "native-role",
 	Summary: role.TypeNative + " without a suffix fails wherever the role exists",
 	Help: "An account has one such role, so only the first stack that declares it can be deployed, and deleting that stack deletes the role for all. " +
 		"Have ensure-slr create the role instead. In a deployed stack, retain the role before you remove its resource.",
-	check: func(s *subject, _ []Need) (found []Finding) {
-		for _, d := range s.declarations().all {
-			if d.resource.Type == role.TypeNative && d.spec.Suffix == "" {
-				found = append(found, s.finding(d.resource, 0, migrationAdvice,
-					`This fails in any account that already has the role: AWS says "Service role name ... has been taken in this account".`))
+	run: func(p *Pass) {
+		for _, d := range p.Declarations().All {
+			if d.Resource.Type == role.TypeNative && d.Spec.Suffix == "" {
+				p.Report(d.Resource, 0, migrationAdvice,
+					`This fails in any account that already has the role: AWS says "Service role name ... has been taken in this account".`)
 			}
 		}
-		return found
 	},
 }
 

@@ -5,16 +5,9 @@ import (
 	"testing"
 
 	"github.com/ensureslr/ensure-slr/internal/stack"
-	"github.com/ensureslr/ensure-slr/internal/template"
 	"github.com/ensureslr/ensure-slr/internal/testbed/expect"
+	"github.com/ensureslr/ensure-slr/internal/testbed/sample"
 )
-
-func whole(t *testing.T, source string) *stack.Stack {
-	t.Helper()
-	parsed, err := template.Read(strings.NewReader(source))
-	expect.NoError(t, err)
-	return &stack.Stack{Template: parsed}
-}
 
 func notes(report Report) string {
 	var all []string
@@ -55,7 +48,7 @@ func TestNotes(t *testing.T) {
 		"no list":            {"Metadata: {ensure-slr: {rule: undeclared-role}}\n" + bareCluster, `give "ignore" a list`, "undeclared-role Cluster"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			report := checkAll(whole(t, tc.source))[0]
+			report := Run(sample.Read(t, tc.source))[0]
 			expect.Equal(t, "notes", len(report.Notes), min(len(tc.note), 1))
 			expect.Contains(t, notes(report), tc.note)
 			expect.Equal(t, "findings", findings(report), tc.findings)
@@ -64,40 +57,43 @@ func TestNotes(t *testing.T) {
 }
 
 func TestAMissingChildIsANote(t *testing.T) {
-	s := parseStack(t, nested)
+	s := sample.Stack(t, nested)
 	s.Nested = map[string]*stack.Stack{"N": nil}
-	expect.Contains(t, notes(checkAll(s)[0]), "was not found")
+	expect.Contains(t, notes(Run(s)[0]), "was not found")
 }
 
 func TestOptions(t *testing.T) {
-	s := parseStack(t, cluster, "Db DSQL::Cluster")
+	s := sample.Stack(t, cluster, "Db DSQL::Cluster")
 	s.Options = stack.Options{Provided: []string{"ecs.amazonaws.com"}, IncludeAutomatic: true}
-	report := checkAll(s)[0]
+	report := Run(s)[0]
 	expect.Equal(t, "findings", findings(report), "undeclared-role Db")
 	expect.Contains(t, report.Findings[0].Message(), "only if the deployer may", "--include-automatic")
 }
 
-func TestMacroOptions(t *testing.T) {
-	read := func(parameters string) (stack.Options, error) {
-		return MacroOptions(whole(t, "Resources: {}\nP: "+parameters).Template.Section("P"))
+func TestOwnCustomResource(t *testing.T) {
+	const (
+		function  = "F Lambda::Function {Role: !GetAtt A.Arn}"
+		createAny = "{Effect: Allow, Action: 'iam:CreateServiceLinkedRole', Resource: '*'}"
+	)
+	custom := func(id, properties string) string {
+		return id + " Custom::X {ServiceToken: !GetAtt F.Arn, " + properties + "}"
 	}
-	got, err := read("{Include: 'spot.amazonaws.com, ecs.amazonaws.com,', Exclude: [], IncludeAutomatic: True, PropagationSeconds: '90'}")
-	expect.NoError(t, err)
-	expect.Same(t, "Include", got.Include, "spot.amazonaws.com", "ecs.amazonaws.com")
-	expect.Equal(t, "IncludeAutomatic", got.IncludeAutomatic, true)
-	expect.Equal(t, "seconds", got.Propagation.Seconds(), 90)
-
-	for parameters, want := range map[string]string{
-		"[a]":                       "not a mapping",
-		"{Includes: []}":            "did you mean Include?",
-		"{Include: [spot]}":         "did you mean spot.amazonaws.com?",
-		"{Exclude: {a: b}}":         "not a list",
-		"{IncludeAutomatic: 1}":     "neither true nor false",
-		"{PropagationSeconds: 601}": "0 to 600",
-		"{PropagationSeconds: -1}":  "0 to 600",
-		"{Include: spot.amazonaws.com, Exclude: spot.amazonaws.com}": "in both",
+	for name, tc := range map[string]struct {
+		grant, custom, cluster string
+		note                   bool
+	}{
+		"its grant names the role": {"{Effect: Allow, Action: 'iam:CreateServiceLinkedRole', Resource: 'arn:aws:iam::*:role/aws-service-role/ecs.amazonaws.com/*'}", custom("C", ""), cluster, true},
+		"its properties do":        {createAny, custom("C", "Service: ecs.amazonaws.com"), cluster, true},
+		"its name does":            {createAny, custom("MakeSLR", ""), cluster, true},
+		"the cluster waits for it": {createAny, custom("C", ""), cluster + ", DependsOn: C", true},
+		"nothing points to it":     {createAny, custom("C", ""), cluster, false},
+		"it may do anything":       {"{Effect: Allow, Action: '*', Resource: '*'}", custom("C", ""), cluster + ", DependsOn: C", false},
+		"it declares another role": {createAny, custom("C", "AWSServiceName: spot.amazonaws.com"), cluster + ", DependsOn: C", false},
 	} {
-		_, err := read(parameters)
-		expect.Error(t, err, want)
+		t.Run(name, func(t *testing.T) {
+			report := Run(sample.Stack(t, "A IAM::Role {Policies: [{PolicyDocument: {Statement: ["+tc.grant+"]}}]}", function, tc.custom, tc.cluster))[0]
+			expect.Equal(t, "a note", len(report.Notes) == 1, tc.note)
+			expect.Equal(t, "a finding", len(report.Findings) == 1, !tc.note)
+		})
 	}
 }

@@ -12,74 +12,75 @@ import (
 const typeAccessEntry = "AWS::EKS::AccessEntry"
 
 var protectedRole = Rule{
-	Name:    ruleProtected,
+	Name:    "protected-role",
 	Summary: "Only AWS can create or change this role, or use this policy",
 	Help: "Service-linked roles and IAM Identity Center's roles belong to AWS. You cannot attach a policy to one, take its name or path, " +
 		"give a service-linked role an EKS access entry, or attach its managed policy to an identity of your own.",
-	check: func(s *subject, _ []Need) (found []Finding) {
-		for _, r := range s.template.Resources {
-			found = append(found, slices.Concat(s.reservedRole(r), s.protectedAttachment(r), s.linkedPolicy(r), s.linkedAccessEntry(r))...)
+	run: func(p *Pass) {
+		for _, r := range p.Template.Resources {
+			checkReservedRole(p, r)
+			checkAttachment(p, r)
+			checkManagedPolicies(p, r)
+			checkAccessEntry(p, r)
 		}
-		return found
 	},
 }
 
-func (s *subject) reservedRole(r *template.Resource) (found []Finding) {
+func checkReservedRole(p *Pass, r *template.Resource) {
 	if r.Type != typeRole {
-		return nil
+		return
 	}
 	const problem = `The %s %s is reserved: AWS says that it "can only be used for AWS Service Linked Roles".`
 	remedy := advice{
 		template:  "Choose another, or declare a service-linked role with " + contract.TypeSingle + ".",
 		terraform: `Choose another, or create a service-linked role with "slr ensure".`,
 	}
-	for _, name := range value(s.template, r, "RoleName") {
+	for _, name := range p.Template.Value(r, "RoleName") {
 		if role.ProtectedName(name.Text) {
-			found = append(found, s.finding(r, name.Line, remedy, problem, "name", role.Quote(name.Text)))
+			p.Report(r, name.Line, remedy, problem, "name", role.Quote(name.Text))
 		}
 	}
-	for _, path := range value(s.template, r, "Path") {
+	for _, path := range p.Template.Value(r, "Path") {
 		if role.ProtectedPath(path.Text) {
-			found = append(found, s.finding(r, path.Line, remedy, problem, "path", role.Quote(path.Text)))
+			p.Report(r, path.Line, remedy, problem, "path", role.Quote(path.Text))
 		}
 	}
-	return found
 }
 
 // attachments gives, by resource type, the property that names roles to change.
 var attachments = map[string]string{
 	"AWS::IAM::InstanceProfile": "Roles",
-	typeManagedPolicy:           "Roles",
+	"AWS::IAM::ManagedPolicy":   "Roles",
 	"AWS::IAM::Policy":          "Roles",
 	"AWS::IAM::RolePolicy":      "RoleName",
 }
 
-func (s *subject) protectedAttachment(r *template.Resource) (found []Finding) {
+func checkAttachment(p *Pass, r *template.Resource) {
 	property, ok := attachments[r.Type]
 	if !ok {
-		return nil
+		return
 	}
 	add := func(line int, which string) {
-		found = append(found, s.finding(r, line,
+		p.Report(r, line,
 			advice{template: "Name the role as a principal in the resource's own policy, change the permission set, or use a role of your own."},
-			`This attaches to %s, which only AWS can change: AWS says "Cannot perform the operation on the protected role".`, which))
+			`This attaches to %s, which only AWS can change: AWS says "Cannot perform the operation on the protected role".`, which)
 	}
-	for _, name := range items(s.template, r, property) {
-		if target, _ := s.template.Target(name.Text); s.declaresOne(target) {
+	for _, name := range p.Template.Items(r, property) {
+		if target, _ := p.Template.Target(name.Text); p.standsForRole(target) {
 			add(name.Line, "the role of "+target.Label())
-		} else if role.ProtectedName(name.Text[strings.LastIndex(name.Text, "/")+1:]) {
+		} else if role.ProtectedName(lastPart(name.Text)) {
 			add(name.Line, role.Quote(name.Text))
 		}
 	}
 
 	// CDK cuts an imported role's name out of its ARN with Fn::Select.
 	for _, item := range r.Properties.Get(property).Elements() {
-		if sources := s.template.References(item.Get("Fn::Select")); len(sources) > 0 &&
-			!slices.ContainsFunc(sources, func(r *template.Resource) bool { return !s.declaresOne(r) }) {
+		sources := p.Template.References(item.Get("Fn::Select"))
+		isOther := func(source *template.Resource) bool { return !p.standsForRole(source) }
+		if len(sources) > 0 && !slices.ContainsFunc(sources, isOther) {
 			add(item.Line, "the role of "+sources[0].Label())
 		}
 	}
-	return found
 }
 
 // managedPolicies gives, by resource type, the property that lists managed policies.
@@ -87,47 +88,42 @@ var managedPolicies = map[string]string{
 	typeRole:                        "ManagedPolicyArns",
 	"AWS::IAM::User":                "ManagedPolicyArns",
 	"AWS::IAM::Group":               "ManagedPolicyArns",
-	typeManagedPolicy:               "ManagedPolicyArns", // only in the twin of a Terraform attachment
+	"AWS::IAM::ManagedPolicy":       "ManagedPolicyArns", // only in the twin of a Terraform attachment
 	"AWS::SSO::PermissionSet":       "ManagedPolicies",
 	typeSAMFunction:                 "Policies",
 	"AWS::Serverless::StateMachine": "Policies",
 }
 
-func (s *subject) linkedPolicy(r *template.Resource) (found []Finding) {
+func checkManagedPolicies(p *Pass, r *template.Resource) {
 	property, ok := managedPolicies[r.Type]
 	if !ok {
-		return nil
+		return
 	}
-	for _, arn := range items(s.template, r, property) {
+	for _, arn := range p.Template.Items(r, property) {
 		if _, name, ok := strings.Cut(arn.Text, ":aws:policy"+role.PathPrefix); ok {
-			found = append(found, s.finding(r, arn.Line, advice{template: "Remove it. If this identity needs those permissions, put them in a policy of your own."},
-				`The managed policy %s is only for a service-linked role: AWS says "Cannot attach a Service Role Policy to a Customer Role".`, role.Quote(name)))
+			p.Report(r, arn.Line, advice{template: "Remove it. If this identity needs those permissions, put them in a policy of your own."},
+				`The managed policy %s is only for a service-linked role: AWS says "Cannot attach a Service Role Policy to a Customer Role".`, role.Quote(name))
 		}
 	}
-	return found
 }
 
-func (s *subject) linkedAccessEntry(r *template.Resource) (found []Finding) {
+func checkAccessEntry(p *Pass, r *template.Resource) {
 	if r.Type != typeAccessEntry {
-		return nil
+		return
 	}
-	for _, c := range value(s.template, r, "PrincipalArn") {
-		if s.isLinkedRole(c.Text) {
-			found = append(found, s.finding(r, c.Line,
+	for _, c := range p.Template.Value(r, "PrincipalArn") {
+		if isLinkedRole(p, c.Text) {
+			p.Report(r, c.Line,
 				advice{template: "Remove the entry. Let the service create its own, or map the role in the aws-auth ConfigMap, by its ARN without the path."},
-				"EKS refuses an access entry for a service-linked role."))
+				"EKS refuses an access entry for a service-linked role.")
 		}
 	}
-	return found
 }
 
 // isLinkedRole reports whether text is the ARN of a service-linked role.
-func (s *subject) isLinkedRole(text string) bool {
+func isLinkedRole(p *Pass, text string) bool {
 	arn, _ := role.ParseARN(text)
-	whole, _ := s.template.Target(text)
-	named, _ := s.template.Target(arn.Name)
-	return s.declaresOne(whole) || s.declaresOne(named) || strings.HasPrefix(arn.Name, role.NamePrefix) || strings.HasPrefix(arn.Path, role.PathPrefix)
+	whole, _ := p.Template.Target(text)
+	named, _ := p.Template.Target(arn.Name)
+	return p.standsForRole(whole) || p.standsForRole(named) || strings.HasPrefix(arn.Name, role.NamePrefix) || strings.HasPrefix(arn.Path, role.PathPrefix)
 }
-
-// declaresOne reports whether r declares one service-linked role, and so stands for it.
-func (s *subject) declaresOne(r *template.Resource) bool { return len(s.declarations().single[r]) > 0 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/ensureslr/ensure-slr/internal/stack"
 	"github.com/ensureslr/ensure-slr/internal/testbed/expect"
+	"github.com/ensureslr/ensure-slr/internal/testbed/sample"
 )
 
 const (
@@ -26,7 +27,7 @@ func grant(action, arn string) string {
 }
 
 func functionRole(name string) string {
-	return "R Lambda::Function {Role: !Sub '" + local + name + "'}"
+	return "R Lambda::Function {Role: !Sub '" + sample.Local + name + "'}"
 }
 
 func accessEntry(arn string) string { return "E EKS::AccessEntry {PrincipalArn: " + arn + "}" }
@@ -41,21 +42,13 @@ func ours(properties string) string {
 
 func service(properties string) string { return "S ECS::Service {" + properties + "}" }
 
-func TestRuleNamesAreTheRules(t *testing.T) {
-	var names []string
-	for _, rule := range Rules {
-		names = append(names, rule.Name)
-	}
-	expect.Same(t, "names", RuleNames(), names...)
-}
-
 func TestRemediesSuitTheDialect(t *testing.T) {
 	for dialect, want := range map[stack.Dialect]string{
 		stack.CloudFormation: "Transform: EnsureServiceLinkedRoles", stack.Assembly: "addTransform", stack.GoCDK: "Call cdk.Ensure", stack.Terraform: "slr ensure --template -",
 	} {
-		s := parseStack(t, cluster)
+		s := sample.Stack(t, cluster)
 		s.Dialect = dialect
-		found := checkAll(s)[0].Findings[0]
+		found := Run(s)[0].Findings[0]
 		expect.Contains(t, found.Remedy, want)
 		expect.Lacks(t, found.Problem, want)
 	}
@@ -75,7 +68,7 @@ func TestRules(t *testing.T) {
 		"in a renamed list":  {resources{"L Custom::Roles {AWSServiceNames: [' ecs.amazonaws.com']}", cluster + ", DependsOn: L"}, "", ""},
 		"maybe declared":     {resources{"L Custom::Roles {AWSServiceNames: !Ref Open}", cluster}, "", ""},
 		"plain for suffixed": {
-			resources{"A Custom::R {AWSServiceName: autoscaling.amazonaws.com}", "K " + statement("Principal: {AWS: !Sub '"+scalingARN+"_web'}") + ", DependsOn: A"},
+			resources{"A Custom::R {AWSServiceName: autoscaling.amazonaws.com}", "K " + sample.Key("Principal: {AWS: !Sub '"+sample.ScalingARN+"_web'}") + ", DependsOn: A"},
 			"undeclared-role K", "with suffix web",
 		},
 		"suffixed for plain": {
@@ -83,7 +76,7 @@ func TestRules(t *testing.T) {
 			"undeclared-role G", "",
 		},
 		"one open suffix in both": {
-			resources{"A Custom::R {AWSServiceName: autoscaling.amazonaws.com, CustomSuffix: !Ref Open}", "K " + statement("Principal: {AWS: !Sub '"+scalingARN+"_${Open}'}")},
+			resources{"A Custom::R {AWSServiceName: autoscaling.amazonaws.com, CustomSuffix: !Ref Open}", "K " + sample.Key("Principal: {AWS: !Sub '"+sample.ScalingARN+"_${Open}'}")},
 			"unordered-role K", "",
 		},
 		"only at the first":        {resources{cluster, "S ECS::Service {Cluster: !Ref Cluster}", "Other ECS::Cluster"}, "undeclared-role Cluster, undeclared-role Other", "AWS creates the role"},
@@ -128,14 +121,14 @@ func TestRules(t *testing.T) {
 		"unknown names":    {resources{"A IAM::Role {RoleName: !ImportValue a}", "B IAM::Role {RoleName: !ImportValue b}"}, "", ""},
 		"generated names":  {resources{"A IAM::Role", "B IAM::Role"}, "", ""},
 
-		"dropped path":         {resources{grant("iam:PassRole", local+"AWSServiceRoleForECS")}, "role-path R", "role/aws-service-role/ecs.amazonaws.com/AWSServiceRoleForECS"},
-		"misstated path":       {resources{grant("iam:PassRole", local+"aws-service-role/eks.amazonaws.com/AWSServiceRoleForECS")}, "role-path R", ""},
-		"uncatalogued role":    {resources{grant("iam:PassRole", local+"AWSServiceRoleForNew")}, "role-path R", "<principal>"},
-		"GetRole grant":        {resources{grant("iam:Get*", local+"AWSServiceRoleForECS")}, "", ""},
-		"wildcard path":        {resources{grant("iam:PassRole", local+"*/AWSServiceRoleForECS")}, "", ""},
-		"China's path":         {resources{grant("iam:PassRole", local+"aws-service-role/ecs.amazonaws.com.cn/AWSServiceRoleForECS")}, "", ""},
+		"dropped path":         {resources{grant("iam:PassRole", sample.Local+"AWSServiceRoleForECS")}, "role-path R", "role/aws-service-role/ecs.amazonaws.com/AWSServiceRoleForECS"},
+		"misstated path":       {resources{grant("iam:PassRole", sample.Local+"aws-service-role/eks.amazonaws.com/AWSServiceRoleForECS")}, "role-path R", ""},
+		"uncatalogued role":    {resources{grant("iam:PassRole", sample.Local+"AWSServiceRoleForNew")}, "role-path R", "<principal>"},
+		"GetRole grant":        {resources{grant("iam:Get*", sample.Local+"AWSServiceRoleForECS")}, "", ""},
+		"wildcard path":        {resources{grant("iam:PassRole", sample.Local+"*/AWSServiceRoleForECS")}, "", ""},
+		"China's path":         {resources{grant("iam:PassRole", sample.Local+"aws-service-role/ecs.amazonaws.com.cn/AWSServiceRoleForECS")}, "", ""},
 		"declared role's name": {resources{declareECS, functionRole("${Ecs}")}, "role-path R", "aws-service-role/ecs.amazonaws.com/${Ecs}"},
-		"ArnWithoutPath":       {resources{declareECS, "K " + statement("Principal: {AWS: !GetAtt Ecs.ArnWithoutPath}")}, "role-path K", "Use Ecs.Arn"},
+		"ArnWithoutPath":       {resources{declareECS, "K " + sample.Key("Principal: {AWS: !GetAtt Ecs.ArnWithoutPath}")}, "role-path K", "Use Ecs.Arn"},
 		"aws-auth":             {resources{declareECS, "M Custom::Manifest {RoleArn: !GetAtt Ecs.ArnWithoutPath}"}, "", ""},
 		"own role by Ref":      {resources{"A IAM::Role {Path: /team/}", functionRole("${A}")}, "role-path R", "!GetAtt A.Arn"},
 		"own role by name":     {resources{"A IAM::Role {RoleName: node}", functionRole("team/node")}, "role-path R", "role/node"},
@@ -153,19 +146,19 @@ func TestRules(t *testing.T) {
 		"linked policy":          {resources{"A IAM::Role {ManagedPolicyArns: ['arn:aws:iam::aws:policy/aws-service-role/X']}"}, "protected-role A", "Cannot attach a Service Role Policy"},
 		"linked policy in SAM":   {resources{"F Serverless::Function {Policies: [!Sub 'arn:${AWS::Partition}:iam::aws:policy/aws-service-role/X']}"}, "protected-role F", ""},
 		"service-role policy":    {resources{"A IAM::Role {ManagedPolicyArns: ['arn:aws:iam::aws:policy/service-role/X']}"}, "", ""},
-		"access entry":           {resources{accessEntry("!Sub '" + scalingARN + "'")}, "protected-role E", "EKS refuses"},
-		"access entry, no path":  {resources{accessEntry("!Sub '" + local + "AWSServiceRoleForECS'")}, "protected-role E", ""},
+		"access entry":           {resources{accessEntry("!Sub '" + sample.ScalingARN + "'")}, "protected-role E", "EKS refuses"},
+		"access entry, no path":  {resources{accessEntry("!Sub '" + sample.Local + "AWSServiceRoleForECS'")}, "protected-role E", ""},
 		"access entry by GetAtt": {resources{declareECS, accessEntry("!GetAtt Ecs.Arn")}, "protected-role E", ""},
 		"ordinary access entry":  {resources{"A IAM::Role", accessEntry("!GetAtt A.Arn")}, "", ""},
 
-		"SSO without a path":  {resources{accessEntry("!Sub '" + local + "AWSReservedSSO_Ops_0123'")}, "role-path E", "role/aws-reserved/sso.amazonaws.com/"},
-		"SSO with its path":   {resources{accessEntry("!Sub '" + local + "aws-reserved/sso.amazonaws.com/eu-west-1/AWSReservedSSO_Ops_0123'")}, "", ""},
+		"SSO without a path":  {resources{accessEntry("!Sub '" + sample.Local + "AWSReservedSSO_Ops_0123'")}, "role-path E", "role/aws-reserved/sso.amazonaws.com/"},
+		"SSO with its path":   {resources{accessEntry("!Sub '" + sample.Local + "aws-reserved/sso.amazonaws.com/eu-west-1/AWSReservedSSO_Ops_0123'")}, "", ""},
 		"aws-auth by GetAtt":  {resources{"A IAM::Role {Path: /a/}", auth("${A.Arn}")}, "role-path M", "role/${A}"},
-		"aws-auth by ARN":     {resources{auth(scalingARN)}, "role-path M", "role/AWSServiceRoleForAutoScaling."},
+		"aws-auth by ARN":     {resources{auth(sample.ScalingARN)}, "role-path M", "role/AWSServiceRoleForAutoScaling."},
 		"aws-auth, declared":  {resources{declareECS, auth("${Ecs.Arn}")}, "role-path M", "Ecs.ArnWithoutPath"},
 		"aws-auth as a key":   {resources{"A IAM::Role {Path: /a/}", "M Custom::Auth {Roles: [{rolearn: !GetAtt A.Arn}]}"}, "role-path M", ""},
 		"aws-auth, no path":   {resources{"A IAM::Role", auth("${A.Arn}")}, "", ""},
-		"aws-auth, by name":   {resources{"A IAM::Role {Path: /a/}", auth(local + "${A}")}, "", ""},
+		"aws-auth, by name":   {resources{"A IAM::Role {Path: /a/}", auth(sample.Local + "${A}")}, "", ""},
 		"aws-auth, open path": {resources{"A IAM::Role {Path: !Ref Open}", auth("${A.Arn}")}, "", ""},
 
 		"misspelt property":     {resources{ours("AWSServiceNam: ecs.amazonaws.com, AWSServiceName: ecs.amazonaws.com")}, "bad-property A", "Did you mean AWSServiceName?"},
@@ -193,7 +186,7 @@ func TestRules(t *testing.T) {
 		"suffix is other": {resources{"A Custom::R {AWSServiceName: !If [C, es.amazonaws.com, lexv2.amazonaws.com], CustomSuffix: !If [D, '', a]}"}, "", ""},
 	} {
 		t.Run(name, func(t *testing.T) {
-			report := checkAll(parseStack(t, tc.resources...))[0]
+			report := Run(sample.Stack(t, tc.resources...))[0]
 			if got := findings(report); got != tc.want {
 				t.Fatalf("findings %q, want %q: %+v", got, tc.want, report.Findings)
 			}

@@ -11,7 +11,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/ensureslr/ensure-slr/internal/check"
-	"github.com/ensureslr/ensure-slr/internal/plan"
 	"github.com/ensureslr/ensure-slr/internal/source"
 )
 
@@ -94,7 +93,7 @@ func (o *checkOptions) run(cmd *cobra.Command, paths []string) error {
 	}
 	c := checked{Inputs: in, verbose: o.verbose}
 	c.single = !o.changed && (len(in.Stacks) == 1 || len(in.Stacks) > 1 && slices.Equal(paths, []string{in.Stacks[0].Name}))
-	c.reports = plan.Review(slices.Concat(in.Stacks, in.Context)...)[:len(in.Stacks)]
+	c.reports = check.Run(slices.Concat(in.Stacks, in.Context)...)[:len(in.Stacks)]
 	for i := range c.reports {
 		c.reports[i].Findings = slices.DeleteFunc(c.reports[i].Findings, func(f check.Finding) bool {
 			return slices.Contains(o.ignore, f.Rule)

@@ -8,8 +8,8 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
-	"github.com/ensureslr/ensure-slr/internal/check"
 	"github.com/ensureslr/ensure-slr/internal/contract"
+	"github.com/ensureslr/ensure-slr/internal/need"
 	"github.com/ensureslr/ensure-slr/internal/plan"
 	"github.com/ensureslr/ensure-slr/internal/stack"
 )
@@ -90,7 +90,7 @@ func (r *fixReport) remaining(st *stack.Stack, p plan.Plan) {
 	for _, doubt := range p.Doubts {
 		r.say(st, yellow, "note", about(st, doubt.Resource, doubt.Message))
 	}
-	if _, named := check.LineOptions(st.Template); named && generatorAdvice(st) == "" {
+	if need.FindMacro(st.Template) != nil && generatorAdvice(st) == "" {
 		r.say(st, yellow, "note", "The macro adds this template's roles. To write them into the file, first remove "+contract.MacroName+" from Transform.")
 	}
 }

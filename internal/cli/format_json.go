@@ -3,7 +3,7 @@ package cli
 import (
 	"io"
 
-	"github.com/ensureslr/ensure-slr/internal/check"
+	"github.com/ensureslr/ensure-slr/internal/need"
 	"github.com/ensureslr/ensure-slr/internal/source"
 	"github.com/ensureslr/ensure-slr/internal/stack"
 )
@@ -29,11 +29,11 @@ type jsonFinding struct {
 }
 
 type jsonNeed struct {
-	Service   string      `json:"service"`
-	Suffix    string      `json:"suffix,omitempty"`
-	Level     check.Level `json:"level"`
-	Resources []string    `json:"resources"`
-	Declared  bool        `json:"declared"`
+	Service   string     `json:"service"`
+	Suffix    string     `json:"suffix,omitempty"`
+	Level     need.Level `json:"level"`
+	Resources []string   `json:"resources"`
+	Declared  bool       `json:"declared"`
 }
 
 func writeJSON(w io.Writer, c checked) error {
@@ -48,9 +48,9 @@ func writeJSON(w io.Writer, c checked) error {
 		for _, f := range report.Findings {
 			t.Findings = append(t.Findings, jsonFinding{f.Rule, f.Resource, f.Line, f.Message()})
 		}
-		for _, need := range report.Needs {
-			n := jsonNeed{Service: need.Service, Suffix: need.Suffix, Level: need.Level, Resources: []string{}, Declared: need.Declared()}
-			for _, use := range need.Uses {
+		for _, found := range report.Needs {
+			n := jsonNeed{Service: found.Service, Suffix: found.Suffix, Level: found.Level, Resources: []string{}, Declared: found.Declared()}
+			for _, use := range found.Uses {
 				n.Resources = append(n.Resources, use.Resource.ID)
 			}
 			t.Needs = append(t.Needs, n)

@@ -6,7 +6,7 @@ import (
 	"io"
 	"strings"
 
-	"github.com/ensureslr/ensure-slr/internal/check"
+	"github.com/ensureslr/ensure-slr/internal/need"
 	"github.com/ensureslr/ensure-slr/internal/stack"
 )
 
@@ -34,15 +34,15 @@ func writeText(out io.Writer, c checked) error {
 	return buffer.Flush()
 }
 
-func (p printer) needs(file string, needs []check.Need) {
+func (p printer) needs(file string, needs []need.Need) {
 	fmt.Fprintln(p, p.paint(bold, file), "needs", count(len(needs), "service-linked role"))
-	for _, need := range needs {
+	for _, n := range needs {
 		state := "not declared"
-		if need.Declared() {
+		if n.Declared() {
 			state = "declared"
 		}
-		printLine(p, "  %s (%s, %s)", need.Spec, need.Level, state)
-		for _, use := range need.Uses {
+		printLine(p, "  %s (%s, %s)", n.Spec, n.Level, state)
+		for _, use := range n.Uses {
 			printLine(p, "    %s", strings.TrimSuffix(use.Resource.Label()+": "+use.Why, ": "))
 		}
 	}

@@ -10,8 +10,8 @@ import (
 	"runtime/debug"
 	"slices"
 
-	"github.com/ensureslr/ensure-slr/internal/check"
 	"github.com/ensureslr/ensure-slr/internal/edit"
+	"github.com/ensureslr/ensure-slr/internal/need"
 	"github.com/ensureslr/ensure-slr/internal/plan"
 	"github.com/ensureslr/ensure-slr/internal/stack"
 	"github.com/ensureslr/ensure-slr/internal/template"
@@ -69,7 +69,7 @@ func quote(text string) []byte {
 // transform returns the fragment with the plan applied. Only a bad option is an
 // error: a template's faults are for CloudFormation to report.
 func transform(log *slog.Logger, req Request) ([]byte, error) {
-	options, err := check.MacroOptions(req.Options)
+	options, err := need.ParseOptions(req.Options)
 	if err != nil {
 		return nil, err
 	}

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/ensureslr/ensure-slr/internal/check"
 	"github.com/ensureslr/ensure-slr/internal/contract"
+	"github.com/ensureslr/ensure-slr/internal/need"
 	"github.com/ensureslr/ensure-slr/internal/role"
 	"github.com/ensureslr/ensure-slr/internal/template"
 )
@@ -21,7 +21,7 @@ const (
 )
 
 // declare adds one list, and a resource for each suffixed role.
-func (p *planner) declare(needs []check.Need) {
+func (p *planner) declare(needs []need.Need) {
 	if len(needs) == 0 {
 		return
 	}
@@ -31,28 +31,28 @@ func (p *planner) declare(needs []check.Need) {
 		tooEarly = p.reuse(&list, needs)
 	}
 	if list.Extends {
-		afterList = p.order().After(p.template.Resource(list.ID))
+		afterList = p.graph().After(p.stack.Template.Resource(list.ID))
 	}
 
 	var singles []Declaration
 	planned := map[string]bool{}
-	for _, need := range needs {
-		uses := slices.DeleteFunc(need.Uses, func(u check.Use) bool {
+	for _, n := range needs {
+		uses := slices.DeleteFunc(n.Uses, func(u need.Use) bool {
 			// A suffix that is not known has a declaration already, which the use cannot wait for.
-			blocked := tooEarly.Has(u.Resource) || !template.Known(need.Suffix)
+			blocked := tooEarly.Has(u.Resource) || !template.Known(n.Suffix)
 			if blocked {
-				p.blockCycle(need.Spec, u.Resource)
+				p.block(need.Need{Spec: n.Spec, Uses: []need.Use{u}}, cycle(n.Spec))
 			}
 			return blocked
 		})
 		id := list.ID
 		switch {
-		case len(uses) == 0 && !need.Included:
-		case need.Suffix == "":
-			list.Services = append(list.Services, Principal{need.Service, sharedCondition(need.Included, uses)})
+		case len(uses) == 0 && !n.Included:
+		case n.Suffix == "":
+			list.Services = append(list.Services, Principal{n.Service, sharedCondition(n.Included, uses)})
 		default:
-			if id = p.freeID(singleID(need.Spec)); !planned[id] {
-				planned[id], singles = true, append(singles, Declaration{ID: id, Role: need.Spec})
+			if id = p.freeID(singleID(n.Spec)); !planned[id] {
+				planned[id], singles = true, append(singles, Declaration{ID: id, Role: n.Spec})
 			}
 		}
 		for _, u := range uses {
@@ -62,14 +62,14 @@ func (p *planner) declare(needs []check.Need) {
 		}
 	}
 	if len(list.Services) > 0 {
-		p.Declare = append(p.Declare, list)
+		p.added.Declare = append(p.added.Declare, list)
 	}
-	p.Declare = append(p.Declare, singles...)
+	p.added.Declare = append(p.added.Declare, singles...)
 }
 
 // sharedCondition returns the one condition of all the uses, if they have one.
-func sharedCondition(included bool, uses []check.Use) string {
-	if included || slices.ContainsFunc(uses, func(u check.Use) bool { return u.Resource.Condition != uses[0].Resource.Condition }) {
+func sharedCondition(included bool, uses []need.Use) string {
+	if included || slices.ContainsFunc(uses, func(u need.Use) bool { return u.Resource.Condition != uses[0].Resource.Condition }) {
 		return ""
 	}
 	return uses[0].Resource.Condition
@@ -77,36 +77,36 @@ func sharedCondition(included bool, uses []check.Use) string {
 
 // reuse takes the token of the template's own declarations, and their list if
 // every use can wait for it. It returns the resources that the token waits for.
-func (p *planner) reuse(list *Declaration, needs []check.Need) template.Set {
-	for _, r := range p.template.Resources {
+func (p *planner) reuse(list *Declaration, needs []need.Need) template.Set {
+	for _, r := range p.stack.Template.Resources {
 		token := r.Properties.Get(contract.PropServiceToken)
 		// A function in the template may be allowed only the roles that are there now.
 		if r.Type != contract.TypeList && r.Type != contract.TypeSingle || r.Condition != "" || token == nil ||
-			slices.ContainsFunc(p.template.References(token), func(r *template.Resource) bool { return strings.HasSuffix(r.Type, "::Function") }) {
+			slices.ContainsFunc(p.stack.Template.References(token), func(r *template.Resource) bool { return strings.HasSuffix(r.Type, "::Function") }) {
 			continue
 		}
-		if p.token == nil {
-			p.token = token
+		if p.plan.token == nil {
+			p.plan.token = token
 		}
 		if services := r.Properties.Get(contract.PropServices); services != nil && services.Kind == template.List && !p.precedes(needs, r) {
-			list.ID, list.Extends, p.token = r.ID, true, token
+			list.ID, list.Extends, p.plan.token = r.ID, true, token
 			break
 		}
 	}
-	return p.order().UpTo(p.template.References(p.token)...)
+	return p.graph().UpTo(p.stack.Template.References(p.plan.token)...)
 }
 
 // precedes reports whether r may wait for any use of the needs.
-func (p *planner) precedes(needs []check.Need, r *template.Resource) bool {
-	upTo := p.order().UpTo(r)
-	return slices.ContainsFunc(needs, func(need check.Need) bool {
-		return slices.ContainsFunc(need.Uses, func(u check.Use) bool { return upTo.Has(u.Resource) })
+func (p *planner) precedes(needs []need.Need, r *template.Resource) bool {
+	upTo := p.graph().UpTo(r)
+	return slices.ContainsFunc(needs, func(n need.Need) bool {
+		return slices.ContainsFunc(n.Uses, func(u need.Use) bool { return upTo.Has(u.Resource) })
 	})
 }
 
 // freeID avoids resources and parameters, which Ref does not tell apart.
 func (p *planner) freeID(id string) string {
-	for p.template.Section("Resources").Get(id) != nil || p.template.Section("Parameters").Get(id) != nil {
+	for p.stack.Template.Section("Resources").Get(id) != nil || p.stack.Template.Section("Parameters").Get(id) != nil {
 		id += takenSuffix
 	}
 	return id

@@ -3,10 +3,8 @@
 package plan
 
 import (
-	"slices"
 	"time"
 
-	"github.com/ensureslr/ensure-slr/internal/check"
 	"github.com/ensureslr/ensure-slr/internal/role"
 	"github.com/ensureslr/ensure-slr/internal/stack"
 	"github.com/ensureslr/ensure-slr/internal/template"
@@ -69,65 +67,23 @@ type Wait struct {
 	Resource, For string
 }
 
-// Blocked is a need that cannot be met safely. Its Reason and Remedy are whole
-// sentences.
-type Blocked struct {
-	Resource       string // empty for a role that is only included
-	Role           role.Spec
-	Cause          Cause
-	Reason, Remedy string
-}
-
-// Cause is what blocks a need.
-type Cause int
-
-// The causes.
-const (
-	// Cycle means that whatever could ensure the role waits for the resource.
-	Cycle Cause = iota
-	// Native means that another resource may create the role, and fails if it exists.
-	Native
-)
-
-// Make returns a plan for each stack, in order. A stack that names the macro is
-// left to it, so its plan holds only what the macro cannot do.
-func Make(mode Mode, stacks ...*stack.Stack) []Plan {
-	checker := check.New(stacks...)
-	if mode != Macro {
-		runMacros(checker, stacks)
-	}
-	return makeAll(checker, mode, stacks)
-}
-
-// makeAll plans each stack once those that can provide for it are planned.
-func makeAll(checker *check.Checker, mode Mode, stacks []*stack.Stack) []Plan {
-	of := map[*stack.Stack]Plan{}
-	order := checker.Order()
-	for _, st := range order {
-		of[st] = newPlanner(checker, st, mode).plan()
-	}
-	// What was blocked may be able to wait for a nested stack that has gained its role.
-	for _, st := range slices.Backward(order) {
-		if plan := of[st]; len(plan.Blocked) > 0 && len(st.Nested) > 0 {
-			again := newPlanner(checker, st, mode).plan()
-			plan.Waits, plan.Blocked = append(plan.Waits, again.Waits...), again.Blocked
-			of[st] = plan
+// WaitsOf returns the logical IDs that a resource is to wait for.
+func (p Plan) WaitsOf(id string) []string {
+	var ids []string
+	for _, w := range p.Waits {
+		if w.Resource == id {
+			ids = append(ids, w.For)
 		}
 	}
-	plans := make([]Plan, len(stacks))
-	for i, st := range stacks {
-		plans[i] = of[st]
-	}
-	return plans
+	return ids
 }
 
-// runMacros gives each stack that names the macro what the macro would add. It
-// sees one template, and none of the user's options but those of its line.
-func runMacros(checker *check.Checker, stacks []*stack.Stack) {
-	for _, st := range stacks {
-		if options, named := check.LineOptions(st.Template); named {
-			alone := &stack.Stack{Template: st.Template, Options: options}
-			checker.Update(st, st.Template.Apply(Make(Macro, alone)[0].Edits()))
+// BlockOf says why a resource's need of a role cannot be met, if it cannot.
+func (p Plan) BlockOf(id string, spec role.Spec) (Blocked, bool) {
+	for _, b := range p.Blocked {
+		if b.Resource == id && b.Role == spec {
+			return b, true
 		}
 	}
+	return Blocked{}, false
 }

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/ensureslr/ensure-slr/internal/check"
+	"github.com/ensureslr/ensure-slr/internal/need"
 	"github.com/ensureslr/ensure-slr/internal/stack"
 	"github.com/ensureslr/ensure-slr/internal/template"
 	"github.com/ensureslr/ensure-slr/internal/testbed/expect"
@@ -85,8 +85,8 @@ func TestOneStack(t *testing.T) {
 		"native":             {Macro, source("C: "+cluster, "R: "+native), "C>R"},
 		"native sometimes":   {Macro, source("C: "+cluster, "R: "+native+", Condition: X"), "C!native"},
 		"native too late":    {Macro, source("C: "+cluster, "R: "+native+", DependsOn: C"), "C!native"},
-		"suppressed":         {Macro, source("C: " + cluster + ignoring(check.RuleUndeclared)), ""},
-		"order suppressed":   {Macro, source("C: " + cluster + ignoring(check.RuleUnordered)), "List(ecs)"},
+		"suppressed":         {Macro, source("C: " + cluster + ignoring(need.RuleUndeclared)), ""},
+		"order suppressed":   {Macro, source("C: " + cluster + ignoring(need.RuleUnordered)), "List(ecs)"},
 		"a list is kept":     {Macro, source("G: "+group, "L: "+list), "List(autoscaling) G>List"},
 		"a list is extended": {Fix, source("G: "+group, "H: "+group+", DependsOn: L", "L: "+list), "L(autoscaling) G>L"},
 		"a list is too late": {Fix, source("G: "+group, "L: "+list+", DependsOn: G"), "List(autoscaling) G>List"},
@@ -168,7 +168,7 @@ func TestPresentValuesOnlyAdd(t *testing.T) {
 
 func TestEdits(t *testing.T) {
 	s := read(t, "Transform: {Name: EnsureServiceLinkedRoles, Parameters: {PropagationSeconds: 90}}\n"+source("C: "+cluster+", Condition: X"))
-	s.Options, _ = check.LineOptions(s.Template)
+	s.Options = need.FindMacro(s.Template).Options
 	got, err := s.Template.Apply(Make(Macro, s)[0].Edits()).Section("Resources").MarshalJSON()
 	expect.NoError(t, err)
 	expect.Equal(t, "resources", string(got), `{"C":{"Type":"AWS::ECS::Cluster","Condition":"X","DependsOn":["ServiceLinkedRoles"]},`+
@@ -176,31 +176,11 @@ func TestEdits(t *testing.T) {
 		`"ServiceTimeout":350,"AWSServiceNames":[{"Fn::If":["X","ecs.amazonaws.com",{"Ref":"AWS::NoValue"}]}],"PropagationSeconds":90}}}`)
 }
 
-func TestReview(t *testing.T) {
-	const line = "Transform: EnsureServiceLinkedRoles\n"
-	for source, want := range map[string]string{
-		source("C: " + cluster):                                        `Add "Transform: `,
-		source("C: "+cluster, "R: "+single):                            "Add R to its DependsOn",
-		source("C: "+cluster, "R: "+single+", DependsOn: C"):           `Add "Transform: `,
-		line + source("C: "+cluster, "K: "+key("web")):                 "",
-		line + source("C: "+cluster, "R: "+native+", Condition: Make"): "because R may create it",
-	} {
-		var remedies []string
-		for _, f := range Review(read(t, source))[0].Findings {
-			if aboutNeed(f) {
-				remedies = append(remedies, f.Remedy)
-			}
-		}
-		expect.Equal(t, "findings in "+source, len(remedies), min(len(want), 1))
-		expect.Contains(t, strings.Join(remedies, ""), want)
-	}
-}
-
 func TestRoles(t *testing.T) {
 	api := "A: {Type: AWS::AppSync::GraphQLApi, Properties: {XrayEnabled: !ImportValue a}"
 	specs, doubts := Roles(
 		read(t, source("C: "+cluster, "G: "+group, "K: "+key("web"), api)),
-		read(t, source("G: "+group, "R: "+native, "W: {Type: AWS::Redshift::Cluster"+ignoring(check.RuleUndeclared))))
+		read(t, source("G: "+group, "R: "+native, "W: {Type: AWS::Redshift::Cluster"+ignoring(need.RuleUndeclared))))
 	expect.Equal(t, "roles", fmt.Sprint(specs), "[autoscaling.amazonaws.com autoscaling.amazonaws.com with suffix web]")
 	expect.Equal(t, "doubts", len(doubts), 1)
 }

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/ensureslr/ensure-slr/internal/check"
+	"github.com/ensureslr/ensure-slr/internal/need"
 	"github.com/ensureslr/ensure-slr/internal/stack"
 	"github.com/ensureslr/ensure-slr/internal/template"
 )
@@ -40,7 +40,7 @@ func randomStack(r *rand.Rand, nests bool) string {
 				references = append(references, fmt.Sprintf("!If [%s, !Ref %s, a]", conditions[i], other))
 			}
 		}
-		suppression := pick("", "", "", "", "", "", "", "", check.RuleUndeclared, check.RuleUnordered)
+		suppression := pick("", "", "", "", "", "", "", "", need.RuleUndeclared, need.RuleUnordered)
 		ids, conditions = append(ids, id), append(conditions, condition)
 		resources = append(resources, fmt.Sprintf("%s: %s, Condition: %q, DependsOn: [%s], Metadata: {A: [%s], ensure-slr: {ignore: [{rule: %q, reason: a}]}}",
 			id, resource, condition, strings.Join(dependsOn, ", "), strings.Join(references, ", "), suppression))
@@ -91,10 +91,13 @@ func TestPlansSettleEveryNeed(t *testing.T) {
 				fail(i, "%s", problem)
 			}
 		}
-		for i, report := range Review(stacks...) {
-			for _, f := range report.Findings {
-				if aboutNeed(f) && !slices.ContainsFunc(plans[i].Blocked, func(b Blocked) bool { return b.Resource == f.Resource && b.Role == f.Role }) {
-					fail(i, "%s is left: %s", f.Resource, f.Problem)
+		after := need.Find(stacks...)
+		for i, place := range after.Places {
+			for _, n := range after.Of(place).Needs() {
+				for _, use := range n.Uses {
+					if _, blocked := plans[i].BlockOf(use.Resource.ID, n.Spec); use.Open() && !blocked {
+						fail(i, "%s is left without %s", use.Resource.ID, n.Spec)
+					}
 				}
 			}
 		}

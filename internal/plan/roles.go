@@ -3,7 +3,7 @@ package plan
 import (
 	"slices"
 
-	"github.com/ensureslr/ensure-slr/internal/check"
+	"github.com/ensureslr/ensure-slr/internal/need"
 	"github.com/ensureslr/ensure-slr/internal/role"
 	"github.com/ensureslr/ensure-slr/internal/stack"
 )
@@ -17,18 +17,17 @@ type Doubt struct {
 // Roles returns the roles to create before the stacks are deployed. It leaves
 // out those that a stack must create itself.
 func Roles(stacks ...*stack.Stack) (specs []role.Spec, doubts []Doubt) {
-	checker := check.New(stacks...)
-	for _, st := range stacks {
-		needs, notes := checker.Needs(st)
-		for _, need := range needs {
-			wanted := need.Included || slices.ContainsFunc(need.Uses, func(u check.Use) bool { return u.Wanted })
-			if wanted && need.Rival == "" && !checker.Reserves(need.Spec) && !slices.ContainsFunc(specs, need.Is) {
-				specs = append(specs, need.Spec)
+	needs := need.Find(stacks...)
+	for _, place := range needs.Places {
+		for _, n := range needs.Of(place).Needs() {
+			wanted := n.Included || slices.ContainsFunc(n.Uses, func(use need.Use) bool { return use.Wanted })
+			if wanted && n.Conflict == "" && !needs.MustCreate(n.Spec) && !slices.ContainsFunc(specs, n.Is) {
+				specs = append(specs, n.Spec)
 			}
 		}
-		for _, note := range notes {
+		for _, note := range needs.Of(place).Notes() {
 			if note.Doubt {
-				doubts = append(doubts, Doubt{st, note})
+				doubts = append(doubts, Doubt{place.Stack, note})
 			}
 		}
 	}

@@ -3,7 +3,8 @@ package template
 // These bounds keep the work on any template in proportion to its size. Past
 // one of them, a value is simply unknown.
 const (
-	maxChoices = 64       // of one value
+	// MaxChoices is how many things one value may be. Real values have a few.
+	MaxChoices = 64
 	maxText    = 32 << 10 // of the text that functions build
 
 	// A step is about the work of making one choice.
@@ -41,6 +42,13 @@ func (w *work) spend(steps int) bool {
 	return w.value >= 0 && w.template >= 0
 }
 
+// Spend charges a caller's own work on the template to its budget, and reports
+// whether there were that many steps left.
+func (t *Template) Spend(steps int) bool {
+	t.work.template -= steps
+	return !t.Exhausted()
+}
+
 // Exhausted reports whether the template has used up its steps, so that every
 // further value is unknown.
 func (t *Template) Exhausted() bool { return t.work.template < 0 }
@@ -51,7 +59,7 @@ func (t *Template) flatMap(choices []Choice, next func(Choice) []Choice) []Choic
 	var all []Choice
 	for _, c := range choices {
 		following := next(c)
-		if all = t.follow(all, c, following); len(following) == 0 || len(all) > maxChoices || !t.work.spend(1) {
+		if all = t.follow(all, c, following); len(following) == 0 || len(all) > MaxChoices || !t.work.spend(1) {
 			return nil
 		}
 	}

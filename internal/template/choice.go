@@ -1,14 +1,6 @@
 package template
 
-import (
-	"cmp"
-	"strings"
-)
-
-// Unknown stands for text that cannot be known and has no name. Other unknown
-// text is ${Name} or ${Name.Attribute}, as in Fn::Sub, so equal placeholders
-// stand for equal text.
-const Unknown = "${?}"
+import "cmp"
 
 // Choice is one thing that a value may be at deploy time. Its node is never nil
 // and never a function, though its items and fields may be.
@@ -20,42 +12,42 @@ type Choice struct {
 	DefaultOf string
 }
 
-// Known reports whether text has no placeholder.
-func Known(text string) bool {
-	return !strings.Contains(text, "${")
-}
-
-// Target returns the resource that text is wholly a reference to, if any, and
-// the attribute.
-func (t *Template) Target(text string) (r *Resource, attribute string) {
-	if name, ok := placeholderName(text); ok {
-		return t.named(name)
-	}
-	return nil, ""
-}
-
-// named splits ID.Attribute. A Terraform address has dots of its own, and so has
-// an output of a nested stack.
-func (t *Template) named(name string) (r *Resource, attribute string) {
-	for _, end := range []int{len(name), strings.LastIndex(name, "."), strings.Index(name, ".")} {
-		if r := t.byID[name[:max(end, 0)]]; r != nil {
-			return r, strings.TrimPrefix(name[len(r.ID):], ".")
-		}
-	}
-	return nil, ""
-}
-
-func placeholder(name string) string { return "${" + name + "}" }
-
-func placeholderName(text string) (string, bool) {
-	name, opens := strings.CutPrefix(text, "${")
-	name, closes := strings.CutSuffix(name, "}")
-	return name, opens && closes && !strings.Contains(name, "}")
-}
+// IsEmpty reports whether the choice is no text and no mapping with a key.
+func (c Choice) IsEmpty() bool { return c.Text == "" && len(c.Fields) == 0 }
 
 // after returns the choice as it is once another is made, or false if the two
 // exclude each other.
 func (c Choice) after(first Choice) (Choice, bool) {
 	when, ok := first.When.And(c.When)
 	return Choice{c.Node, when, cmp.Or(first.DefaultOf, c.DefaultOf)}, ok
+}
+
+// AtMostMaxChoices returns the choices, or one that is unknown if there are too many.
+func AtMostMaxChoices(choices []Choice) []Choice {
+	if len(choices) > MaxChoices {
+		return only(&Node{Kind: Opaque, Line: choices[0].Line})
+	}
+	return choices
+}
+
+// FirstChoice returns the first thing that n may be, without its unknown parts,
+// or nil if it is unknown itself.
+func (t *Template) FirstChoice(n *Node) *Node {
+	c := t.Resolve(n)[0]
+	if c.Kind == Opaque || !Known(c.Text) {
+		return nil
+	}
+	known := &Node{Kind: c.Kind, Text: c.Text}
+	for _, item := range c.Items {
+		if first := t.FirstChoice(item); first != nil && first.Kind != Null {
+			known.Items = append(known.Items, first)
+		}
+	}
+	for _, f := range c.Fields {
+		f.Value = t.FirstChoice(f.Value)
+		if f.Value != nil {
+			known.Fields = append(known.Fields, f)
+		}
+	}
+	return known
 }

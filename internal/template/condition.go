@@ -100,7 +100,7 @@ func (t *Template) proves(assumed Assumptions, goal fact) bool {
 			if assumed[cause.name] == cause.value {
 				return true
 			}
-			if len(seen) == maxChoices {
+			if len(seen) == MaxChoices {
 				return false
 			}
 			if !seen[cause] {

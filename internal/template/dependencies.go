@@ -99,3 +99,13 @@ func (refs references) inBranches(args []*Node, found []*Resource) []*Resource {
 	}
 	return append(found, slices.DeleteFunc(refs.in(args[2], nil), func(r *Resource) bool { return !first[r] })...)
 }
+
+// Mentions reports whether any key or text under n holds a word.
+func (n *Node) Mentions(word string) bool {
+	if n == nil {
+		return false
+	}
+	return strings.Contains(n.Text, word) ||
+		slices.ContainsFunc(n.Items, func(item *Node) bool { return item.Mentions(word) }) ||
+		slices.ContainsFunc(n.Fields, func(f Field) bool { return f.Key == word || f.Value.Mentions(word) })
+}

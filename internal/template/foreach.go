@@ -114,7 +114,7 @@ func (e *expander) values(name string, collection *Node) ([]string, error) {
 		}
 		value := c.Text
 		if c.Kind == Opaque || strings.Contains(value, Unknown) {
-			value = placeholder(name)
+			value = Placeholder(name)
 		}
 		if c.Kind != Null && !seen[value] {
 			seen[value] = true

@@ -29,6 +29,17 @@ func (t *Template) Graph() *Graph {
 	return g
 }
 
+// Clone returns a graph to which waits can be added without changing g.
+func (g *Graph) Clone() *Graph {
+	clone := &Graph{slices.Clone(g.dependents), slices.Clone(g.prerequisites)}
+	for i := range g.dependents {
+		// With no room left, append makes a copy.
+		clone.dependents[i] = slices.Clip(g.dependents[i])
+		clone.prerequisites[i] = slices.Clip(g.prerequisites[i])
+	}
+	return clone
+}
+
 // Add makes r wait for a dependency.
 func (g *Graph) Add(r, dependency *Resource) {
 	g.dependents[dependency.index] = append(g.dependents[dependency.index], r)

@@ -58,7 +58,7 @@ Resources:
 
 func TestPastTheBoundsAValueIsUnknown(t *testing.T) {
 	chain := "a"
-	for i := range maxChoices {
+	for i := range MaxChoices {
 		chain = fmt.Sprintf("!If [C%d, b, %s]", i, chain)
 	}
 	nested := strings.Repeat("!Select [!FindInMap [M, !Ref AWS::Region, i], [", 20) + "a" + strings.Repeat("]]", 20)

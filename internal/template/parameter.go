@@ -38,8 +38,8 @@ func (t *Template) lookUp(name string, line int) []Choice {
 	if present, ok := t.values[name]; ok && parameter != nil && !stored && !secret {
 		return only(t.parameterValue(kind, strings.Join(present, ","), line))
 	}
-	if n := len(allowed) + len(fallback); n == 0 || n > maxChoices || stored {
-		return only(scalar(placeholder(name), line))
+	if n := len(allowed) + len(fallback); n == 0 || n > MaxChoices || stored {
+		return only(scalar(Placeholder(name), line))
 	}
 	if len(allowed) == 0 {
 		return []Choice{{Node: t.parameterValue(kind, fallback[0].Text, line), DefaultOf: name}}
@@ -55,7 +55,7 @@ func (t *Template) lookUp(name string, line int) []Choice {
 	for i, value := range values {
 		choices[i].Node = t.parameterValue(kind, value, line)
 		if len(values) > 1 {
-			choices[i].When = t.assume(placeholder(name), value)
+			choices[i].When = t.assume(Placeholder(name), value)
 		}
 	}
 	return choices

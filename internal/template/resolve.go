@@ -18,15 +18,6 @@ func (t *Template) FindGiven(when Assumptions, n *Node, path ...string) []Choice
 	return t.find(nil, Choice{When: when}, n, path)
 }
 
-// Values is [Template.FindGiven] for a property that takes one value.
-func (t *Template) Values(when Assumptions, n *Node, path ...string) []Choice {
-	found := t.FindGiven(when, n, path...)
-	if len(found) > maxChoices {
-		return []Choice{{Node: &Node{Kind: Opaque, Line: found[0].Line}, When: when}}
-	}
-	return found
-}
-
 func (t *Template) find(found []Choice, above Choice, n *Node, path []string) []Choice {
 	for _, c := range t.follow(nil, above, t.Resolve(n)) {
 		switch {
@@ -100,9 +91,9 @@ func (t *Template) call(name string, argument *Node, line int) []Choice {
 	case name == "Ref" && argument.Kind == Scalar:
 		return t.lookUp(argument.Text, line)
 	case name == "Fn::GetAtt" && argument.Kind == Scalar:
-		return only(scalar(placeholder(argument.Text), line))
+		return only(scalar(Placeholder(argument.Text), line))
 	case name == "Fn::GetAtt" && len(args) == 2 && args[0].Kind == Scalar && args[1].Kind == Scalar:
-		return only(scalar(placeholder(args[0].Text+"."+args[1].Text), line))
+		return only(scalar(Placeholder(args[0].Text+"."+args[1].Text), line))
 	case name == "Fn::If" && len(args) == 3:
 		return t.branches(args, line)
 	case name == "Fn::Sub" && len(args) > 0 && args[0].Kind == Scalar:
@@ -128,7 +119,7 @@ func (t *Template) branches(args []*Node, line int) []Choice {
 	for i, holds := range []bool{true, false} {
 		both = t.follow(both, Choice{When: t.assumeCondition(args[0].Text, holds)}, t.resolve(args[1+i]))
 	}
-	if len(both) > maxChoices {
+	if len(both) > MaxChoices {
 		return only(&Node{Kind: Opaque, Line: line})
 	}
 	return both
@@ -179,11 +170,11 @@ func (t *Template) findInMap(args []*Node, line int) []Choice {
 func (t *Template) entries(mapping *Node, key Choice) []Choice {
 	name, value := key.Text, mapping.Get(key.Text)
 	switch {
-	case value != nil && (key.DefaultOf == "" || len(mapping.Fields) > maxChoices):
+	case value != nil && (key.DefaultOf == "" || len(mapping.Fields) > MaxChoices):
 		return only(value)
 	case value != nil:
-		name = placeholder(key.DefaultOf)
-	case Known(name) || strings.Contains(name, Unknown) || len(mapping.Fields) == 0 || len(mapping.Fields) > maxChoices:
+		name = Placeholder(key.DefaultOf)
+	case Known(name) || strings.Contains(name, Unknown) || len(mapping.Fields) == 0 || len(mapping.Fields) > MaxChoices:
 		return only(absent)
 	}
 	var choices []Choice

@@ -3,7 +3,6 @@
 package template
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -27,31 +26,6 @@ type Template struct {
 	causes  map[fact][]fact
 	assumed map[fact]Assumptions
 	work    work
-}
-
-// Resource is an entry of a template's Resources.
-type Resource struct {
-	ID, Type   string
-	Line       int
-	Properties *Node
-	Metadata   *Node
-	Condition  string
-	When       Assumptions // that its Condition holds
-	// Deployed is true if the resource is known to exist already, so that it needs
-	// no new role.
-	Deployed bool
-	// SourceType is the resource's type in the language that it was translated
-	// from, if any. Its author does not know CloudFormation's names.
-	SourceType string
-
-	index     int // in Template.Resources
-	dependsOn *Node
-}
-
-// Label names the resource as its author would: by its construct path, if CDK
-// made it.
-func (r *Resource) Label() string {
-	return cmp.Or(r.Metadata.Get("aws:cdk:path").String(), r.ID)
 }
 
 // New returns the template whose tree is root, which must have a Resources key.
@@ -127,6 +101,3 @@ func (t *Template) Resource(id string) *Resource {
 func (t *Template) Section(name string) *Node {
 	return t.root.Get(name)
 }
-
-// Compare orders two resources of a template as they were written.
-func (r *Resource) Compare(other *Resource) int { return cmp.Compare(r.index, other.index) }

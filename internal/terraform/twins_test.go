@@ -29,7 +29,7 @@ type trigger struct {
 
 func triggers(t *testing.T, level string) (rows []trigger) {
 	t.Helper()
-	table, err := os.ReadFile("../check/triggers/" + level + ".txt")
+	table, err := os.ReadFile("../need/triggers/" + level + ".tsv")
 	expect.NoError(t, err)
 	for line := range strings.Lines(string(table)) {
 		if words := strings.Fields(line); len(words) > 1 && strings.Contains(words[0], "::") {

@@ -1,0 +1,53 @@
+package check
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/ensureslr/ensure-slr/internal/role"
+	"github.com/ensureslr/ensure-slr/internal/template"
+)
+
+// checkServiceRole finds an ECS service that is given a role, although one of
+// its features works only with the service-linked role.
+func checkServiceRole(p *Pass, r *template.Resource) {
+	if r.Type != "AWS::ECS::Service" {
+		return
+	}
+	for _, given := range p.Template.Value(r, "Role") {
+		feature := linkedOnlyFeature(p.Template, r, given.When)
+		if feature != "" && isOrdinaryRole(p.Template, given.Text) {
+			p.Report(r, given.Line, advice{template: "Remove Role.", terraform: "Remove iam_role."},
+				`A service with %s must use its service-linked role: ECS says "You cannot specify an IAM role for services that require a service linked role".`, feature)
+		}
+	}
+}
+
+// isOrdinaryRole reports whether text surely names a role that is not service-linked.
+// Text that cannot be known may be empty, or name the service-linked role itself.
+func isOrdinaryRole(t *template.Template, text string) bool {
+	if target, _ := t.Target(text); target != nil && target.Type == typeRole {
+		return true
+	}
+	return text != "" && template.Known(lastPart(text)) && !strings.Contains(text, role.NamePrefix)
+}
+
+// linkedOnlyFeature names a feature that the service surely has under some assumptions.
+func linkedOnlyFeature(t *template.Template, r *template.Resource, when template.Assumptions) string {
+	sure := func(path ...string) []template.Choice {
+		return slices.DeleteFunc(t.FindGiven(when, r.Properties, path...), func(c template.Choice) bool {
+			return c.IsEmpty() || len(c.When) > len(when)
+		})
+	}
+	switch {
+	case len(sure("LoadBalancers")) > 1:
+		return "more than one target group"
+	case len(sure("NetworkConfiguration", "AwsvpcConfiguration")) > 0:
+		return "the awsvpc network mode"
+	case len(sure("ServiceRegistries")) > 0:
+		return "service discovery"
+	case slices.ContainsFunc(sure("DeploymentController", "Type"), func(c template.Choice) bool { return c.Text == "EXTERNAL" }):
+		return "an external deployment controller"
+	}
+	return ""
+}

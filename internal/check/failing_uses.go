@@ -1,0 +1,71 @@
+package check
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/ensureslr/ensure-slr/internal/contract"
+	"github.com/ensureslr/ensure-slr/internal/explain"
+	"github.com/ensureslr/ensure-slr/internal/need"
+	"github.com/ensureslr/ensure-slr/internal/role"
+	"github.com/ensureslr/ensure-slr/internal/template"
+)
+
+// failingUses returns the uses of a role that can fail a deploy. Of several that
+// wait for each other, only the first can.
+func failingUses(p *Pass, n need.Need) []need.Use {
+	useOf := map[*template.Resource]need.Use{}
+	var resources []*template.Resource
+	for _, use := range n.Uses {
+		if use.Open() && p.CanFail(use.Cause) {
+			useOf[use.Resource] = use
+			resources = append(resources, use.Resource)
+		}
+	}
+	if len(resources) > 1 {
+		resources = p.Graph().First(resources)
+	}
+	uses := make([]need.Use, len(resources))
+	for i, r := range resources {
+		uses[i] = useOf[r]
+	}
+	return uses
+}
+
+// consequence says what AWS does when a use's role is missing.
+func consequence(spec role.Spec, use need.Use) string {
+	var with string
+	if message := cmp.Or(use.Error, explain.ErrorWithout(spec.Service)); message != "" {
+		with = fmt.Sprintf(" with %q", message)
+	}
+	switch use.Cause {
+	case need.NeverCreated:
+		return "AWS never creates the role for this, so a deploy into an account that lacks it fails" + with + "."
+	case need.FirstUseFails:
+		return "AWS creates the role, but the first deploy is reported to fail" + with + "."
+	default:
+		return "AWS creates the role only if the deployer may call iam:CreateServiceLinkedRole."
+	}
+}
+
+// howToEnsure says how to have a use's role ensured or, if the plan cannot do
+// that, what stands in the way.
+func howToEnsure(p *Pass, spec role.Spec, use need.Use) advice {
+	remedy := advice{
+		template:  `Add "Transform: ` + contract.MacroName + `" to the template, or run "slr fix".`,
+		cdk:       `Call stack.addTransform("` + contract.MacroName + `") or, in Go, cdk.EnsureServiceLinkedRoles(app, nil).`,
+		goCDK:     "Call cdk.EnsureServiceLinkedRoles(app, nil).",
+		terraform: `Before you apply, run "terraform show -json PLAN | slr ensure --template -".`,
+	}
+	if use.Cause == need.AWSCreates {
+		remedy = advice{
+			template:  "Use the " + contract.MacroName + ` transform with IncludeAutomatic: true, or run "slr fix --include-automatic".`,
+			cdk:       `Before you deploy, run "slr ensure --template cdk.out --include-automatic" or, in Go, set IncludeAutomatic.`,
+			terraform: `Before you apply, run "terraform show -json PLAN | slr ensure --template - --include-automatic".`,
+		}
+	}
+	if blocked, ok := p.Plan().BlockOf(use.Resource.ID, spec); ok {
+		return advice{template: blocked.Reason + " " + blocked.Remedy, terraform: remedy.terraform}
+	}
+	return remedy
+}

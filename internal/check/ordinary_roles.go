@@ -1,0 +1,123 @@
+package check
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/ensureslr/ensure-slr/internal/need"
+	"github.com/ensureslr/ensure-slr/internal/stack"
+	"github.com/ensureslr/ensure-slr/internal/template"
+)
+
+const (
+	typeRole        = "AWS::IAM::Role"
+	typeSAMFunction = "AWS::Serverless::Function"
+)
+
+// ordinaryRole is a role that a template creates, under one of the names that it may have.
+type ordinaryRole struct {
+	place    *stack.Place
+	resource *template.Resource
+	id       string // of the role, which for SAM's own is not the resource's
+	name     string // empty if it is generated or cannot be compared
+	line     int
+	when     template.Assumptions
+	paths    []template.Choice
+}
+
+// roleIndex holds the ordinary roles of all stacks, in order.
+type roleIndex struct {
+	byStack map[*stack.Place][]ordinaryRole
+	byName  map[roleKey][]ordinaryRole
+}
+
+// roleKey is a role's name, in lower case, among the stacks that it can be
+// compared in: one stack, those nested in one root, or those of one account.
+type roleKey struct {
+	stack, root *stack.Place
+	account     string
+	name        string
+}
+
+func stackKey(place *stack.Place, name string) roleKey {
+	return roleKey{stack: place, name: strings.ToLower(name)}
+}
+
+// accountKey is for the roles of an account. If that is not known, only the
+// stacks that are nested in one root surely share it.
+func accountKey(place *stack.Place, account, name string) roleKey {
+	key := roleKey{account: account, name: strings.ToLower(name)}
+	if account == "" {
+		key.root = place.Root()
+	}
+	return key
+}
+
+func indexRoles(needs *need.Result) *roleIndex {
+	index := &roleIndex{byStack: map[*stack.Place][]ordinaryRole{}, byName: map[roleKey][]ordinaryRole{}}
+	for _, place := range needs.Places {
+		index.byStack[place] = findRoles(place, needs.Of(place).Template)
+		for _, r := range index.byStack[place] {
+			index.add(stackKey(place, template.Placeholder(r.id)), r)
+			if r.name != "" {
+				index.add(stackKey(place, r.name), r)
+			}
+			if r.isAccountWide() {
+				index.add(accountKey(place, place.Root().Account, r.name), r)
+			}
+		}
+	}
+	return index
+}
+
+func (index *roleIndex) add(key roleKey, r ordinaryRole) {
+	if len(index.byName[key]) < template.MaxChoices {
+		index.byName[key] = append(index.byName[key], r)
+	}
+}
+
+func findRoles(place *stack.Place, t *template.Template) []ordinaryRole {
+	var all []ordinaryRole
+	for _, r := range t.Resources {
+		found := ordinaryRole{place: place, resource: r}
+		switch {
+		case r.Type == typeRole:
+			found.id = r.ID
+			found.paths = t.Value(r, "Path")
+		case r.Type == typeSAMFunction && r.Properties.Get("Role") == nil:
+			found.id = r.ID + "Role"
+			found.paths = t.Value(r, "RolePath")
+		default:
+			continue
+		}
+		for _, name := range t.Value(r, "RoleName") {
+			named := found
+			named.line = name.Line
+			named.when = name.When
+			if !strings.Contains(name.Text, template.Unknown) {
+				named.name = name.Text
+			}
+			all = append(all, named)
+		}
+	}
+	return all
+}
+
+var sameInEveryStack = strings.NewReplacer(template.ThisAccount, "", "${AWS::Partition}", "")
+
+// isAccountWide reports whether the role surely exists, under a name that means
+// the same in every stack of the account.
+func (r ordinaryRole) isAccountWide() bool {
+	return r.name != "" && len(r.when) == 0 && template.Known(sameInEveryStack.Replace(r.name)) && r.place.Unconditional()
+}
+
+// pathOf returns the path that a choice of the Path property gives a role.
+func pathOf(c template.Choice) string {
+	if c.Kind == template.Opaque {
+		return template.Unknown
+	}
+	return cmp.Or(c.Text, "/")
+}
+
+// lastPart returns the name in a role's ARN, or the text itself if it is a name.
+func lastPart(text string) string { return text[strings.LastIndex(text, "/")+1:] }

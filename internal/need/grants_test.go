@@ -1,0 +1,79 @@
+package need
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/ensureslr/ensure-slr/internal/testbed/expect"
+	"github.com/ensureslr/ensure-slr/internal/testbed/sample"
+)
+
+const (
+	fleet     = "{Effect: Allow, Action: ['ec2:Describe*', 'EC2:CreateFleet'], Resource: '*'}"
+	createAny = "{Effect: Allow, Action: 'iam:CreateServiceLinkedRole', Resource: '*'}"
+)
+
+func document(statements ...string) string {
+	return "{Statement: [" + strings.Join(statements, ", ") + "]}"
+}
+
+func roleWith(statements ...string) string {
+	return "A IAM::Role {RoleName: app, Policies: [{PolicyDocument: " + document(statements...) + "}]}"
+}
+
+func createOnly(fields string) string {
+	return "{Effect: Allow, Action: 'iam:Create*', " + fields + "}"
+}
+
+func TestNeedsAtRunTime(t *testing.T) {
+	type resources = []string
+	attached := func(to string) string {
+		return "P IAM::Policy {Roles: [" + to + "], PolicyDocument: " + document(fleet) + "}"
+	}
+	managed := "IAM::ManagedPolicy {PolicyDocument: " + document(fleet) + "}"
+	for name, tc := range map[string]struct {
+		resources resources
+		want      string // the uses of the Spot role
+	}{
+		"inline":               {resources{roleWith(fleet)}, "A likely"},
+		"unattached":           {resources{"P " + managed}, "P likely"},
+		"attached":             {resources{"A IAM::Role", attached("!Ref A")}, "A likely, P likely"},
+		"attached by the role": {resources{"A IAM::Role {ManagedPolicyArns: [!Ref P]}", "P " + managed}, "A likely, P likely"},
+		"attached elsewhere":   {resources{attached("!ImportValue role")}, "P likely"},
+		"as text":              {resources{`P IAM::UserPolicy {PolicyDocument: '{"Statement": {"Effect": "Allow", "Action": "ec2:CreateFleet"}}'}`}, "P likely"},
+		"in SAM":               {resources{"F Serverless::Function {Policies: [ReadOnlyAccess, " + document(fleet) + "]}"}, "F likely"},
+		"in SAM, with a role":  {resources{"F Serverless::Function {Role: r, Policies: " + document(fleet) + "}"}, ""},
+
+		"a wildcard":           {resources{roleWith("{Effect: Allow, Action: ['ec2:*', 'ec2:Create*', '*']}")}, ""},
+		"a Deny":               {resources{roleWith("{Effect: Deny, Action: 'ec2:CreateFleet'}")}, ""},
+		"a NotAction":          {resources{roleWith("{Effect: Allow, NotAction: 'ec2:CreateFleet'}")}, ""},
+		"a boundary":           {resources{"A IAM::Role {PermissionsBoundary: !Ref P}", "P " + managed}, ""},
+		"a boundary by name":   {resources{"TeamBoundary " + managed}, ""},
+		"an SCP":               {resources{"P Organizations::Policy {Content: " + document(fleet) + "}"}, ""},
+		"a resource's policy":  {resources{"P SNS::TopicPolicy {PolicyDocument: " + document(fleet) + "}"}, ""},
+		"may create any":       {resources{roleWith(fleet, createAny)}, "A automatic"},
+		"may create, by name":  {resources{roleWith(createAny), attached("app")}, "A automatic, P automatic"},
+		"is an administrator":  {resources{"A IAM::Role {ManagedPolicyArns: ['arn:aws:iam::aws:policy/AdministratorAccess']}", attached("!Ref A")}, "A automatic, P automatic"},
+		"one of two may":       {resources{roleWith(createAny), "B IAM::Role", attached("!Ref A, !Ref B")}, "A automatic, B likely, P likely"},
+		"may create this":      {resources{roleWith(fleet, createOnly("Condition: {StringLike: {'iam:AWSServiceName': ['spot*']}}"))}, "A automatic"},
+		"may create another":   {resources{roleWith(fleet, createOnly("Condition: {StringEquals: {'iam:AWSServiceName': ecs.amazonaws.com}}"))}, "A likely"},
+		"may create this path": {resources{roleWith(fleet, createOnly("Resource: !Sub '"+sample.Local+"aws-service-role/spot.${AWS::URLSuffix}/*'"))}, "A automatic"},
+		"may create its own":   {resources{roleWith(fleet, createOnly("Resource: !Sub '"+sample.Local+"app/*'"))}, "A likely"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := sample.Stack(t, tc.resources...)
+			s.IncludeAutomatic = true
+			found := alone(s)
+			var got []string
+			for _, need := range found.Needs() {
+				for _, use := range need.Uses {
+					if need.Service == "spot.amazonaws.com" {
+						got = append(got, use.Resource.ID+" "+string(use.Cause.Level()))
+						expect.Equal(t, "it can fail a deploy", found.CanFail(use.Cause), false)
+					}
+				}
+			}
+			expect.Equal(t, "uses", strings.Join(got, ", "), tc.want)
+		})
+	}
+}

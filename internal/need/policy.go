@@ -1,0 +1,101 @@
+package need
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/ensureslr/ensure-slr/internal/role"
+	"github.com/ensureslr/ensure-slr/internal/template"
+)
+
+const createAction = "iam:CreateServiceLinkedRole"
+
+// policy is what the identity policies in one resource allow.
+type policy struct {
+	resource *template.Resource
+	holders  []*identity
+	actions  []grantedAction // the first for each role
+	creates  []createGrant
+}
+
+// grantedAction is an allowed action that needs a role.
+type grantedAction struct {
+	name string
+	actionNeed
+}
+
+// createGrant is a statement that allows iam:CreateServiceLinkedRole. The zero
+// value allows every role.
+type createGrant struct {
+	byName   bool     // and not by a wildcard
+	paths    []string // patterns of what follows "role" in an ARN
+	services []string // patterns of iam:AWSServiceName
+}
+
+func readPolicy(t *template.Template, r *template.Resource, documents []template.Choice) *policy {
+	p := &policy{resource: r}
+	for _, document := range documents {
+		for _, statement := range Statements(t, document) {
+			if statement.Allows() {
+				p.add(statement)
+			}
+		}
+	}
+	return p
+}
+
+func (p *policy) add(statement Statement) {
+	creates := false
+	for _, action := range statement.Find("Action") {
+		creates = creates || matches(action.Text, createAction)
+		for _, need := range actionNeeds(action.Text) {
+			if !slices.ContainsFunc(p.actions, func(a grantedAction) bool { return a.actionNeed == need }) {
+				p.actions = append(p.actions, grantedAction{action.Text, need})
+			}
+		}
+	}
+	if creates {
+		p.creates = append(p.creates, readCreateGrant(statement))
+	}
+}
+
+func readCreateGrant(statement Statement) createGrant {
+	var grant createGrant
+	grant.byName = slices.ContainsFunc(statement.Find("Action"), func(action template.Choice) bool {
+		return strings.EqualFold(action.Text, createAction)
+	})
+	for _, resource := range template.AtMostMaxChoices(statement.Find("Resource")) {
+		_, rest, isRole := strings.Cut(resource.Text, ":role")
+		if !isRole && (strings.HasSuffix(resource.Text, ":*") || resource.Text == "*" || resource.Text == "") {
+			rest = "*"
+		}
+		grant.paths = append(grant.paths, rest)
+	}
+	for _, operator := range statement.Get("Condition").Entries() {
+		for _, key := range operator.Value.Entries() {
+			if !strings.EqualFold(key.Key, "iam:AWSServiceName") || strings.Contains(operator.Key, "Not") {
+				continue
+			}
+			for _, service := range template.AtMostMaxChoices(statement.Find("Condition", operator.Key, key.Key)) {
+				grant.services = append(grant.services, service.Text)
+			}
+		}
+	}
+	return grant
+}
+
+// allows reports whether the grant covers a service's role.
+func (g createGrant) allows(service string) bool {
+	spec := role.Spec{Service: service}
+	name, _ := spec.Name()
+	anyMatches := func(patterns []string, text string) bool {
+		return len(patterns) == 0 || slices.ContainsFunc(patterns, func(pattern string) bool { return matches(pattern, text) })
+	}
+	return anyMatches(g.services, service) && anyMatches(g.paths, spec.Path()+name)
+}
+
+// names reports whether the grant singles out a service.
+func (g createGrant) names(service string) bool {
+	return slices.Contains(g.services, service) ||
+		slices.ContainsFunc(g.paths, func(path string) bool { return strings.Contains(path, "/"+service+"/") })
+}
