@@ -1,10 +1,13 @@
 package cli_test
 
 import (
+	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
+	"github.com/ensureslr/ensure-slr/internal/testbed"
 	"github.com/ensureslr/ensure-slr/internal/testbed/expect"
 )
 
@@ -20,7 +23,7 @@ func TestPlans(t *testing.T) {
 			"native-role: aws_iam_service_linked_role.ecs",
 			`native-role: aws_iam_service_linked_role.many["elasticache.amazonaws.com"]`,
 			`native-role: aws_iam_service_linked_role.many["spot.amazonaws.com"]`,
-			"protected-role: aws_iam_role_policy_attachment.sso", "duplicate-role-name: aws_iam_role.b",
+			"protected-role: aws_iam_role_policy_attachment.sso", "duplicate-role-name: aws_iam_role.b", "note: aws_kms_key.unknown",
 		},
 		"changes": {
 			"autoscaling required", "ecs required", "rds required declared",
@@ -30,7 +33,7 @@ func TestPlans(t *testing.T) {
 			"fis automatic", "macie automatic", "spot likely",
 			"protected-role: aws_eks_access_entry.linked", "protected-role: aws_iam_role.reserved",
 			"protected-role: aws_iam_role_policy_attachment.linked_policy", "protected-role: aws_iam_role_policy_attachment.on_linked_role",
-			"role-path: aws_eks_access_entry.sso", "role-path: aws_s3_bucket_policy.no_path",
+			"role-path: aws_eks_access_entry.sso",
 			"unknown-service: aws_iam_service_linked_role.typo", "suffix-refused: aws_iam_service_linked_role.suffixed",
 			"bad-property: aws_ecs_service.with_role",
 		},
@@ -45,6 +48,48 @@ func TestPlans(t *testing.T) {
 	} {
 		expect.Same(t, folder, summarize(t, 1, plans+folder+"/plan.json"), want...)
 	}
+}
+
+func TestARolesPathInAPlanThatShowsItsAccount(t *testing.T) {
+	plan := strings.Replace(read(t, plans+"policies/plan.json"), `"access_key":`, `"allowed_account_ids":{"constant_value":["111122223333"]},"access_key":`, 1)
+	expect.Contains(t, checkInput(t, 1, plan).out, "role-path: aws_s3_bucket_policy.no_path", "aws_iam_role.bounded.arn")
+}
+
+func TestALinkedRoleNamedByATypeWithNoTwin(t *testing.T) {
+	const arn = "arn:aws:iam::111122223333:role/aws-service-role/lexv2.amazonaws.com/AWSServiceRoleForLexV2Bots"
+	got := checkInput(t, 1, planOf(`aws_lexv2models_bot {"role_arn":"`+arn+`"}`)).out
+	expect.Contains(t, got, "undeclared-role: aws_lexv2models_bot.it", "lexv2.amazonaws.com")
+	checkInput(t, 0, planOf(`aws_lexv2models_bot {"description":"`+arn+`","tags":{"role":"`+arn+`"},"tags_all":{"role":"`+arn+`"}}`))
+}
+
+// The recipe runs the real slr, without its wait. Its terraform shows a saved plan.
+func TestTheRecipeWorksUnderSetE(t *testing.T) {
+	if testing.Short() || runtime.GOOS == "windows" {
+		t.Skip("it builds slr, and runs a shell")
+	}
+	program, err := testbed.Build("cmd/slr")
+	expect.NoError(t, err)
+	const setUp = `set -e
+		terraform() { if [ "$1" = show ]; then cat "$PLAN"; else echo "ran $1"; fi; }
+		slr() { if [ "$1" = ensure ]; then command slr "$@" --wait 0s; else command slr "$@"; fi; }
+	`
+	script := setUp + testbed.CodeBlocks(t, "docs/terraform.md", "sh")[0]
+	run := func(plan string) (string, error) {
+		dir := t.TempDir()
+		path := filepath.Dir(program) + string(os.PathListSeparator) + os.Getenv("PATH")
+		return testbed.Run(dir, []string{"PATH=" + path, "PLAN=" + write(t, dir, "saved.json", plan)}, "sh", "-c", script)
+	}
+
+	bed := newAccount(t)
+	out, err := run(planOf(`aws_ecs_cluster {}`, `aws_iam_role {"name":"AWSServiceRoleForMe"}`))
+	expect.Error(t, err, "exit status 1")
+	expect.Lacks(t, out, "ran apply")
+	expect.Same(t, "roles after a plan with a mistake", bed.IAM.Names())
+
+	out, err = run(planOf(`aws_ecs_cluster {}`))
+	expect.NoError(t, err)
+	expect.Contains(t, out, "ran apply")
+	expect.Same(t, "roles", bed.IAM.Names(), ecsRole)
 }
 
 // planOf returns a plan that creates resources, each given as its type and arguments.
@@ -67,6 +112,9 @@ func TestOutputHasNeitherAPlansValuesNorCloudFormationsWords(t *testing.T) {
 	files, err := filepath.Glob(plans + "*/*plan.json")
 	expect.NoError(t, err)
 	for _, file := range files {
+		if filepath.Base(filepath.Dir(file)) == "cases" {
+			continue // They hold no secret, and some have no finding.
+		}
 		for _, args := range []string{"check --verbose", "check --json", "check --format sarif", "ensure --dry-run --template", "policy --template"} {
 			t.Run(args+" "+file, func(t *testing.T) {
 				status := 1

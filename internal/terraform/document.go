@@ -3,11 +3,10 @@ package terraform
 import (
 	"cmp"
 	"encoding/json"
+	"slices"
 
 	"github.com/ensureslr/ensure-slr/internal/template"
 )
-
-const documentType = "aws_iam_policy_document"
 
 // statement is a block of an aws_iam_policy_document. An empty item of a list is
 // one that is not yet known.
@@ -26,53 +25,60 @@ type statement struct {
 
 // document returns the policy of an aws_iam_policy_document that Terraform can
 // read only during apply. The plan keeps the known parts of its statements.
-func (t *translator) document(source *change) *template.Node {
+func (in *instance) document(source *change) *template.Node {
 	var d struct {
 		Statement []statement
 		Sources   []string `json:"source_policy_documents"`
+		Overrides []string `json:"override_policy_documents"`
 	}
 	// Each user gets a copy, so the copies together are bounded.
-	if t.spare -= len(source.Change.After); t.spare < 0 || json.Unmarshal(source.Change.After, &d) != nil {
+	in.documentBudget -= len(source.Change.After)
+	if in.documentBudget < 0 || json.Unmarshal(source.Change.After, &d) != nil {
+		in.hasUnknownPolicy = true
 		return template.Text(template.Unknown)
 	}
 
 	var statements []*template.Node
 	for _, s := range d.Statement {
-		statements = append(statements, node(s.inPolicy()))
+		statements = append(statements, s.inPolicy())
 	}
-	for _, policy := range d.Sources {
+	others := slices.Concat(d.Sources, d.Overrides)
+	for _, policy := range others {
 		statements = append(statements, template.Text(policy).Embedded().Get("Statement").Elements()...)
 	}
-	return single("Statement", template.ListOf(statements...))
+
+	unknown := decode(source.Change.Unknown)
+	if slices.Contains(others, "") || unknown["statement"] == true ||
+		unknown["source_policy_documents"] == true || unknown["override_policy_documents"] == true {
+		in.hasUnknownPolicy = true
+		statements = append(statements, template.Text(template.Unknown))
+	}
+	return with(nil, template.ListOf(statements...), "Statement")
 }
 
 // inPolicy returns the statement as IAM writes it.
-func (s statement) inPolicy() object {
-	principals, conditions := object{}, object{}
+func (s statement) inPolicy() *template.Node {
+	n := with(nil, template.Text(cmp.Or(s.Effect, "Allow")), "Effect")
+	add := func(texts []string, path ...string) {
+		items := slices.Clone(n.Get(path...).Elements())
+		for _, text := range texts {
+			items = append(items, template.Text(cmp.Or(text, template.Unknown)))
+		}
+		if len(items) > 0 {
+			n = with(n, template.ListOf(items...), path...)
+		}
+	}
+	add(s.Actions, "Action")
+	add(s.Resources, "Resource")
 	for _, p := range s.Principals {
-		principals[p.Type] = extend(principals[p.Type], p.Identifiers)
+		identifiers := p.Identifiers
+		if identifiers == nil { // The whole list is unknown.
+			identifiers = []string{""}
+		}
+		add(identifiers, "Principal", p.Type)
 	}
 	for _, c := range s.Condition {
-		keys, _ := conditions[c.Test].(object)
-		if keys == nil {
-			keys = object{}
-		}
-		keys[c.Variable], conditions[c.Test] = extend(keys[c.Variable], c.Values), keys
+		add(c.Values, "Condition", c.Test, c.Variable)
 	}
-	return object{
-		"Effect":    cmp.Or(s.Effect, "Allow"),
-		"Action":    extend(nil, s.Actions),
-		"Resource":  extend(nil, s.Resources),
-		"Principal": principals,
-		"Condition": conditions,
-	}
-}
-
-// extend adds texts to a JSON list.
-func extend(list any, texts []string) []any {
-	items, _ := list.([]any)
-	for _, text := range texts {
-		items = append(items, cmp.Or(text, template.Unknown))
-	}
-	return items
+	return n
 }

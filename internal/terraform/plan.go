@@ -11,7 +11,9 @@ type plan struct {
 	FormatVersion string    `json:"format_version"`
 	Errored       bool      `json:"errored"`
 	PlannedValues *struct{} `json:"planned_values"`
-	Changes       []change  `json:"resource_changes"`
+	Variables     map[string]struct{ Value any }
+	Changes       []change   `json:"resource_changes"`
+	Deferred      []struct{} `json:"deferred_changes"`
 	PriorState    struct {
 		Values struct {
 			Root stateModule `json:"root_module"`
@@ -44,41 +46,66 @@ func (c *change) stays() bool {
 	return c.does("create") || !c.does("delete") && !c.does("forget")
 }
 
+// blockAddress is the address of the change's block, inside its module.
+func (c *change) blockAddress() string {
+	if c.Mode == dataSource {
+		return "data." + c.Type + "." + c.Name
+	}
+	return c.Type + "." + c.Name
+}
+
 // stateModule is a module's instance as it was before the plan.
 type stateModule struct {
 	Address   string
-	Resources []struct {
-		Type, Name string
-		Values     struct {
-			Account any `json:"account_id"`
+	Resources []stateResource
+	Children  []stateModule `json:"child_modules"`
+}
+
+// stateResource is a resource that exists, or a data source that has been read.
+type stateResource struct {
+	Type, Name string
+	Values     struct {
+		Account any `json:"account_id"`
+		Name    any
+	}
+}
+
+// each visits the resources of one type, in this module and those below it.
+func (m *stateModule) each(resourceType string, visit func(moduleAddress string, r stateResource)) {
+	for _, r := range m.Resources {
+		if r.Type == resourceType {
+			visit(m.Address, r)
 		}
 	}
-	Children []stateModule `json:"child_modules"`
+	for _, child := range m.Children {
+		child.each(resourceType, visit)
+	}
 }
 
 // provider is a provider block.
 type provider struct {
 	Module      string `json:"module_address"`
-	Expressions map[string]json.RawMessage
+	Expressions object
 }
 
 // module is a module's source, which its instances share.
 type module struct {
 	Resources []block
-	Calls     map[string]*call `json:"module_calls"`
+	Calls     map[string]call `json:"module_calls"`
+	Variables map[string]struct{ Default any }
 }
 
 // call is a module block.
 type call struct {
 	Expressions object
-	Module      module
+	Module      *module
 }
 
 // block is a resource's source. Its address has no module and no index.
 type block struct {
-	Address     string
-	Provider    string `json:"provider_config_key"`
-	Expressions object
+	Address, Mode, Type string
+	Provider            string `json:"provider_config_key"`
+	Expressions         object
 }
 
 // object is a JSON object, whose form only the provider's schema gives.
@@ -91,9 +118,26 @@ func decode(raw json.RawMessage) object {
 	return o
 }
 
+// asObject, asList and asText return the zero value for JSON of another kind.
+
+func asObject(value any) object {
+	o, _ := value.(object)
+	return o
+}
+
+func asList(value any) []any {
+	items, _ := value.([]any)
+	return items
+}
+
+func asText(value any) string {
+	text, _ := value.(string)
+	return text
+}
+
 // item returns an item of a JSON list, or nil.
 func item(list any, i int) any {
-	if items, _ := list.([]any); i < len(items) {
+	if items := asList(list); i < len(items) {
 		return items[i]
 	}
 	return nil

@@ -18,14 +18,17 @@ import (
 const maxSize = 100 << 20
 
 // Read reads the output of "terraform show -json PLAN". It returns a stack for
-// each account that the plan may reach, and at least one. Plans hold secrets, so
-// no error quotes the input.
+// each account that the plan may reach, and at least one. The IDs of their
+// resources are Terraform's addresses, and they have no lines. Plans hold
+// secrets, so no error or note quotes a value.
 func Read(r io.Reader) ([]*stack.Stack, error) {
 	text, err := io.ReadAll(io.LimitReader(transform.NewReader(r, decoder()), maxSize+1))
 	if err != nil {
 		return nil, err
 	}
-	if !bytes.Contains(text, []byte(`"terraform_version"`)) && !bytes.Contains(text, []byte(`"resource_changes"`)) {
+	// Other JSON may start with the same key as a plan.
+	has := func(key string) bool { return bytes.Contains(text, []byte(`"`+key+`"`)) }
+	if !has("resource_changes") && (!has("terraform_version") || !has("format_version")) {
 		return nil, fmt.Errorf("this is no template, and %w: for Terraform, %s", ErrNotPlan, makePlan)
 	}
 	if len(text) > maxSize {
@@ -44,8 +47,31 @@ func Read(r io.Reader) ([]*stack.Stack, error) {
 		return nil, errors.New("the plan does not have the form that Terraform gives it: " + showPlan)
 	case p.Changes == nil && p.PlannedValues == nil:
 		return nil, errState
-	case p.Errored:
-		return nil, errors.New("planning failed, so this plan is incomplete: correct Terraform's errors, and " + makePlan)
 	}
-	return p.parts()
+	return p.stacks()
+}
+
+func (p *plan) stacks() ([]*stack.Stack, error) {
+	t := newTranslator(p)
+	resources := t.resources(p)
+	if p.Errored {
+		lookups := t.failedLookups(p)
+		if len(lookups) == 0 {
+			return nil, errors.New("planning failed, so this plan is incomplete: correct Terraform's errors, and " + makePlan)
+		}
+		resources = append(resources, lookups...)
+	}
+
+	var stacks []*stack.Stack
+	for _, group := range t.groupByAccount(p, resources) {
+		st, err := newStack(group.account, group.resources)
+		if err != nil {
+			return nil, err
+		}
+		stacks = append(stacks, st)
+	}
+	if p.Errored || len(p.Deferred) > 0 {
+		stacks[0].Notes = append(stacks[0].Notes, stack.Note{Message: noteIncomplete, Doubt: true})
+	}
+	return stacks, nil
 }

@@ -1,9 +1,11 @@
 package terraform_test
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"strings"
 	"testing"
@@ -44,6 +46,7 @@ func TestWhatIsNoPlanGetsTheCommand(t *testing.T) {
 		{"terraform.tfstate", testdata(t, "changes/terraform.tfstate"), "state"},
 		{"-", `{"format_version":"1.0","terraform_version":"1.15.5","values":{"root_module":{}}}`, "state"},
 		{"-", `{"format_version":"1.0"}`, "not a plan"},
+		{"-", `{"variables":{"terraform_version":"1.15.5"}}`, "not a plan"},
 		{"-", `{"@level":"info","@message":"OpenTofu 1.11.5","@module":"tofu.ui"}`, "log"},
 		{"-", "\n\x1b[0mTerraform used the selected providers to generate", "text for people"},
 	} {
@@ -105,6 +108,23 @@ func TestPlansAsPeopleSaveThem(t *testing.T) {
 	}
 }
 
+func TestAnyKeyMayComeFirst(t *testing.T) {
+	for _, name := range []string{"first/terraform.plan.json", "changes/plan.json", "cases/null-through-local/plan.json"} {
+		text := testdata(t, name)
+		want := read(t, text)[0].Template
+		var sections map[string]json.RawMessage
+		expect.NoError(t, json.Unmarshal([]byte(text), &sections))
+		for key, value := range sections {
+			others := maps.Clone(sections)
+			delete(others, key)
+			rest, err := json.Marshal(others)
+			expect.NoError(t, err)
+			reordered := fmt.Sprintf("{%q:%s,%s", key, value, rest[1:])
+			expect.Equal(t, name+" with "+key+" first", read(t, reordered)[0].Template.Equal(want), true)
+		}
+	}
+}
+
 func TestAPlanWithNoChanges(t *testing.T) {
 	parts := read(t, `{"format_version":"1.2","terraform_version":"1.15.5","planned_values":{"root_module":{}}}`)
 	expect.Equal(t, "resources", len(parts[0].Template.Resources), 0)
@@ -129,28 +149,8 @@ func TestAStackSaysThatItIsAPlan(t *testing.T) {
 	}
 }
 
-func TestAccounts(t *testing.T) {
-	const caller = `"prior_state":{"values":{"root_module":{"child_modules":[{"address":"module.other","resources":[` +
-		`{"type":"aws_caller_identity","name":"me","values":{"account_id":"444455556666"}}]}]}}},"configuration":`
-	withCaller := strings.NewReplacer(`"configuration":`, caller, `"provider_config_key":"aws.other"`,
-		`"provider_config_key":"aws.other"},{"address":"data.aws_caller_identity.me","provider_config_key":"aws.other"`)
-	first := testdata(t, "first/plan.json")
-	for name, c := range map[string]struct{ text, want string }{
-		"from what exists":          {testdata(t, "changes/plan.json"), "111122223333 has 7;"},
-		"the only one that's named": {first, "111122223333 has 14;"},
-		"one of two that are named": {strings.ReplaceAll(first, `"identifiers":["arn:aws:iam::111122223333`, `"identifiers":["arn:aws:iam::444455556666`), " has 14;"},
-		"by provider":               {withCaller.Replace(testdata(t, "accounts/plan.json")), " has 2;444455556666 has 1;"},
-	} {
-		got := ""
-		for _, part := range read(t, c.text) {
-			got += fmt.Sprintf("%s has %d;", part.Account, len(part.Template.Resources))
-		}
-		expect.Equal(t, name, got, c.want)
-	}
-}
-
 func FuzzRead(f *testing.F) {
-	for _, name := range []string{"first", "changes", "policies", "unknowns", "accounts"} {
+	for _, name := range []string{"first", "changes", "policies", "unknowns", "accounts", "keys", "cases/unmapped-types"} {
 		f.Add(testdata(f, name+"/plan.json"))
 	}
 	f.Fuzz(func(t *testing.T, text string) {

@@ -10,107 +10,91 @@ var moduleStep = regexp.MustCompile(`module\.([^.\["]+)(?:\[\d+\]|\["(?:[^"\\]|\
 
 // scope is an instance of a module.
 type scope struct {
-	prefix    string // of the addresses in it
-	parent    *scope
-	module    *module
-	arguments object // the expressions of its module block
+	prefix string // of the addresses in it
+	parent *scope // nil for the root module
+	module *module
+	// arguments are the expressions that give the module's variables their values.
+	arguments object
 }
 
-// scopes finds the source of an instance.
-type scopes struct {
-	root     *scope
-	byPrefix map[string]*scope
-	blocks   map[*module]map[string]*block
+// child returns the scope of a module that this one calls.
+func (s *scope) child(prefix string, c call) *scope {
+	return &scope{prefix: prefix, parent: s, module: c.Module, arguments: c.Expressions}
 }
 
-func newScopes(root *module) *scopes {
-	return &scopes{&scope{module: root}, map[string]*scope{}, map[*module]map[string]*block{}}
-}
-
-// find returns a resource's scope and block. The block is empty if the plan lacks it.
-func (s *scopes) find(moduleAddress, localAddress string) (*scope, *block) {
-	at, path := s.root, moduleAddress+"."
-	for _, m := range moduleStep.FindAllStringSubmatchIndex(path, -1) {
-		call, prefix := at.module.Calls[path[m[2]:m[3]]], path[:m[1]]
-		if call == nil {
-			return at, &block{}
-		}
-		if s.byPrefix[prefix] == nil {
-			s.byPrefix[prefix] = &scope{prefix, at, &call.Module, call.Expressions}
-		}
-		at = s.byPrefix[prefix]
+// constant returns the value of an expression that is a constant. For one that
+// refers to a single variable, it returns that variable's value: a plan does not
+// show what else the expression holds. For any other, it returns nil.
+func (s *scope) constant(expression any) any {
+	source := asObject(expression)
+	references := asList(source["references"])
+	if len(references) != 1 {
+		return source["constant_value"]
 	}
-
-	if s.blocks[at.module] == nil {
-		s.blocks[at.module] = map[string]*block{}
-		for i, b := range at.module.Resources {
-			s.blocks[at.module][b.Address] = &at.module.Resources[i]
-		}
+	name, isVariable := strings.CutPrefix(asText(references[0]), "var.")
+	switch {
+	case !isVariable:
+		return nil
+	case s.arguments[name] == nil:
+		return s.module.Variables[name].Default
+	case s.parent == nil:
+		return asObject(s.arguments[name])["constant_value"]
 	}
-	if b := s.blocks[at.module][localAddress]; b != nil {
-		return at, b
+	return s.parent.constant(s.arguments[name])
+}
+
+// configuration finds the source of the instances in a plan.
+type configuration struct {
+	root   *scope
+	scopes map[string]*scope // by prefix
+	blocks map[*module]map[string]*block
+}
+
+func newConfiguration(p *plan) *configuration {
+	arguments := object{}
+	for name, variable := range p.Variables {
+		arguments[name] = object{"constant_value": variable.Value}
 	}
-	return at, &block{}
-}
-
-// origin is why the value of an expression may be unknown. The zero value means
-// that nothing in it is.
-type origin struct {
-	// resource is set if the expression rests on an attribute of that one alone.
-	resource  *change
-	attribute string // empty if the plan does not say
-	// obscure is set if it rests on several, or on what a plan leaves out, such as
-	// a local value.
-	obscure bool
-}
-
-// tracer follows the references of one expression.
-type tracer struct {
-	origin
-	changes map[string]*change
-	index   string // of the instance that has the expression
-	steps   int
-}
-
-func (t *tracer) trace(at *scope, expression any) {
-	const maxSteps = 64
-	source, _ := expression.(object)
-	references, _ := source["references"].([]any)
-	whole := ""
-	for _, reference := range references {
-		if t.steps++; t.steps > maxSteps {
-			t.obscure = true
-			return
-		}
-		// A plan lists each reference, and then its shorter forms.
-		name, _ := reference.(string)
-		if strings.HasPrefix(whole, name+".") || strings.HasPrefix(whole, name+"[") {
-			continue
-		}
-		whole = name
-
-		variable, isVariable := strings.CutPrefix(name, "var.")
-		switch {
-		case name == "each.key" || name == "count.index" || isVariable && at.parent == nil:
-		case isVariable:
-			t.trace(at.parent, at.arguments[variable[:strings.IndexAny(variable+".", ".[")]])
-		default:
-			t.reach(at.prefix + name)
-		}
+	return &configuration{
+		root:   &scope{module: &p.Configuration.Root, arguments: arguments},
+		scopes: map[string]*scope{},
+		blocks: map[*module]map[string]*block{},
 	}
 }
 
-// reach notes a reference to a resource. One whose index is worked out has none
-// in a plan, and is taken to have the same as the instance that refers to it.
-func (t *tracer) reach(name string) {
-	dot := max(strings.LastIndex(name, "."), 0)
-	found := origin{resource: t.changes[name[:dot]], attribute: strings.TrimPrefix(name[dot:], ".")}
-	if found.resource == nil {
-		found = origin{resource: t.changes[name+t.index]}
+// scope returns the scope of a module's instance. It is empty if the module has
+// been removed from the source.
+func (c *configuration) scope(moduleAddress string) *scope {
+	current := c.root
+	path := moduleAddress + "."
+	for _, match := range moduleStep.FindAllStringSubmatchIndex(path, -1) {
+		prefix := path[:match[1]]
+		call := current.module.Calls[path[match[2]:match[3]]]
+		if call.Module == nil {
+			return &scope{prefix: path, module: &module{}}
+		}
+		if c.scopes[prefix] == nil {
+			c.scopes[prefix] = current.child(prefix, call)
+		}
+		current = c.scopes[prefix]
 	}
-	if found.resource == nil || t.resource != nil && t.resource != found.resource {
-		t.obscure = true
-	} else {
-		t.resource, t.attribute = found.resource, found.attribute
+	return current
+}
+
+// block returns a block of a module. It is empty if the block has been removed
+// from the source.
+func (c *configuration) block(m *module, address string) *block {
+	if c.blocks[m] == nil {
+		c.blocks[m] = map[string]*block{}
+		for _, b := range m.Resources {
+			if b.Expressions == nil { // The block has no arguments.
+				b.Expressions = object{}
+			}
+			c.blocks[m][b.Address] = &b
+		}
 	}
+	if b := c.blocks[m][address]; b != nil {
+		return b
+	}
+	return &block{}
 }

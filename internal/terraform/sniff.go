@@ -29,8 +29,10 @@ func notPlan(what, remedy string) error {
 
 var (
 	sourceName = regexp.MustCompile(`(?i)\.(tf|tofu)(\.json)?$`)
-	// The first key is format_version, unless a program has sorted the keys.
-	planStart = regexp.MustCompile(`\A\s*\{\s*"(format_version|terraform_version|applyable|checks|configuration|resource_changes)"`)
+	// Any key of a plan may be its first, since programs that filter JSON reorder them.
+	planStart = regexp.MustCompile(`\A\s*\{\s*"(action_invocations|applyable|checks|complete|configuration|` +
+		`deferred_action_invocations|deferred_changes|errored|format_version|output_changes|planned_values|prior_state|` +
+		`relevant_attributes|resource_changes|resource_drift|terraform_version|timestamp|variables)"`)
 
 	// mistaken tells, by its start, what else of Terraform's a user may give.
 	mistaken = []struct {

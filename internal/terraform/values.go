@@ -1,10 +1,8 @@
 package terraform
 
 import (
-	"fmt"
-	"maps"
+	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/ensureslr/ensure-slr/internal/template"
 )
@@ -13,146 +11,134 @@ import (
 type instance struct {
 	*translator
 	scope *scope
-	index string
+	index string // such as [0] or ["blue"]
 	// exists is true if the provider has filled in its computed arguments.
 	exists bool
+
 	// dependsOn holds the resources that its links refer to.
-	dependsOn []*template.Node
+	dependsOn        []*template.Node
+	hasUnknownPolicy bool
 }
 
 // body is the inside of a resource or of a nested block.
 type body struct {
-	values, unknown object
-	expressions     object // nil if the plan lacks them, as for a dynamic block
+	values object
+	// unknown has the shape of values, with true for what is known only after apply.
+	unknown     object
+	expressions object // nil if the plan lacks them, as for a dynamic block
 }
 
-func (in *instance) properties(fields []field, b body) *template.Node {
-	var properties []template.Field
+func (in *instance) properties(fields []*field, b body) *template.Node {
+	properties := template.MappingOf()
 	for _, f := range fields {
-		if value := in.property(f, b); value != nil {
-			key, inner, nested := strings.Cut(f.property, ".")
-			if nested {
-				value = template.MappingOf(template.Field{Key: inner, Value: value})
+		value := in.property(f, b)
+		switch {
+		case value == nil:
+		case len(f.property) > 0:
+			properties = with(properties, value, f.property...)
+		default:
+			for _, inner := range value.Elements()[0].Entries() {
+				properties = with(properties, inner.Value, inner.Key)
 			}
-			properties = append(properties, template.Field{Key: key, Value: value})
 		}
 	}
-	return template.MappingOf(properties...)
+	return properties
 }
 
 // property returns nil for an argument that is not set.
-func (in *instance) property(f field, b body) *template.Node {
-	value, unknown, expression := b.values[f.argument], b.unknown[f.argument], b.expressions[f.argument]
-	// A plan does not tell what the provider fills in from what is not yet known.
-	if f.computed && expression == nil && b.expressions != nil && (unknown == true || in.exists && f.fields == nil) {
-		return nil
+func (in *instance) property(f *field, b body) *template.Node {
+	value := b.values[f.argument]
+	unknown := b.unknown[f.argument]
+	expression := b.expressions[f.argument]
+
+	// What the provider fills in counts as not set. The exception is a policy or a
+	// block of an existing resource, which is what AWS has.
+	if f.computed && expression == nil && b.expressions != nil {
+		if unknown == true || in.exists && f.fields == nil && !f.policy {
+			return nil
+		}
 	}
 	if f.fields != nil {
-		return in.blocks(f.fields, value, unknown, expression)
+		return in.blocks(f, value, unknown, expression)
 	}
 
-	t := tracer{changes: in.changes, index: in.index}
-	t.trace(in.scope, expression)
-	if f.link && t.resource != nil {
-		in.dependsOn = append(in.dependsOn, template.Text(t.resource.Address))
+	from := in.originOf(expression)
+	// A plan shows null as unknown, where the provider will fill the argument in.
+	mayBeNull := f.computed && unknown == true
+	if mayBeNull && from == (origin{}) && b.expressions != nil {
+		return nil
+	}
+	if f.link && from.resource != nil {
+		in.dependsOn = append(in.dependsOn, template.Text(from.resource.Address))
 	}
 	switch {
-	case unknown == true && f.computed && (t.obscure || b.expressions == nil):
+	case f.policy:
+		return in.policy(asText(value), unknown == true, from)
+	case mayBeNull && from.only() == nil:
 		return &template.Node{Kind: template.Opaque}
-	case unknown == true && f.computed && t.resource == nil:
-		return nil // All that it refers to is known, so it is null.
 	}
-	return in.value(f, value, unknown, t.origin)
+	return in.value(f, value, unknown, from)
 }
 
-func (in *instance) blocks(fields []field, value, unknown, expression any) *template.Node {
+func (in *instance) blocks(f *field, value, unknown, expression any) *template.Node {
 	if unknown == true {
 		return &template.Node{Kind: template.Opaque}
 	}
-	values, _ := value.([]any)
+	values := asList(value)
 	var items []*template.Node
-	for i, value := range values {
-		var b body
-		b.values, _ = value.(object)
-		b.unknown, _ = item(unknown, i).(object)
-		if len(values) == 1 { // Several blocks may be a set, whose order is not the source's.
-			b.expressions, _ = item(expression, 0).(object)
+	for i := range values {
+		b := body{values: asObject(values[i]), unknown: asObject(item(unknown, i))}
+		// Unless several blocks keep the source's order, their expressions cannot be told apart.
+		if len(values) == 1 || f.ordered && len(values) == len(asList(expression)) {
+			b.expressions = asObject(item(expression, i))
 		}
-		items = append(items, in.properties(fields, b))
+		items = append(items, in.properties(f.fields, b))
 	}
 	return list(items)
 }
 
-// value returns an argument that is no block.
-func (in *instance) value(f field, value, unknown any, from origin) *template.Node {
-	if items, ok := value.([]any); ok {
+// value returns an argument that is neither a block nor a policy.
+func (in *instance) value(f *field, value, unknown any, from origin) *template.Node {
+	if items := asList(value); items != nil {
 		nodes := make([]*template.Node, len(items))
 		for i := range items {
 			nodes[i] = in.value(f, items[i], item(unknown, i), from)
 		}
 		return list(nodes)
 	}
-	text, _ := value.(string)
-	switch {
-	case f.link && unknown == true && from.resource != nil && !from.obscure:
-		return in.reference(from.resource, from.attribute)
-	case f.link && in.byARN[text] != nil:
-		return in.reference(in.byARN[text], "arn")
+	switch existing := in.existing[asText(value)]; {
+	case f.link && unknown == true && from.only() != nil:
+		return reference(from)
+	case f.link && existing.resource != nil:
+		return reference(existing)
 	case unknown == true:
 		return template.Text(template.Unknown)
 	}
 	return node(value)
 }
 
-// reference returns an attribute of a resource, as a template would write it.
-func (t *translator) reference(target *change, attribute string) *template.Node {
-	switch address := template.Text(target.Address); {
-	case target.Mode == dataSource && target.Type == documentType:
-		return t.document(target)
-	case target.Mode == dataSource:
-	case attribute == "arn" && target.Type != policyType:
-		return single("Fn::GetAtt", template.ListOf(address, template.Text("Arn")))
-	case slices.Contains([]string{"", "arn", "id", "name"}, attribute):
-		return single("Ref", address)
+// policy returns an argument that holds a policy as JSON text.
+func (in *instance) policy(text string, unknown bool, from origin) *template.Node {
+	if !unknown {
+		return cmp.Or(template.Text(text).Embedded(), node(text))
 	}
+	if source := from.only(); source != nil && source.Type == documentType {
+		return in.document(source)
+	}
+	in.hasUnknownPolicy = true
 	return template.Text(template.Unknown)
 }
 
-// node returns a JSON value, or nil if it is null or empty.
-func node(value any) *template.Node {
-	var items []*template.Node
-	var fields []template.Field
-	switch value := value.(type) {
-	case []any:
-		for _, v := range value {
-			items = append(items, node(v))
-		}
-		return list(items)
-	case object:
-		for _, key := range slices.Sorted(maps.Keys(value)) {
-			if n := node(value[key]); n != nil {
-				fields = append(fields, template.Field{Key: key, Value: n})
-			}
-		}
-		if len(fields) > 0 {
-			return template.MappingOf(fields...)
-		}
-	case string, bool, float64:
-		if value != "" {
-			return template.Text(fmt.Sprint(value))
-		}
+// reference returns an attribute of a resource, as a template would write it.
+func reference(to origin) *template.Node {
+	address := template.Text(to.resource.Address)
+	switch {
+	case to.resource.Mode == dataSource:
+		return template.Text(template.Unknown)
+	case to.attribute == "arn" && to.resource.Type != policyType:
+		return template.Call("Fn::GetAtt", template.ListOf(address, template.Text("Arn")))
+	case slices.Contains([]string{"", "arn", "id", "key_id", "name"}, to.attribute):
+		return template.Call("Ref", address)
 	}
-	return nil
-}
-
-func single(key string, value *template.Node) *template.Node {
-	return template.MappingOf(template.Field{Key: key, Value: value})
-}
-
-// list leaves out what is not set, and returns nil if that is everything.
-func list(items []*template.Node) *template.Node {
-	if items = slices.DeleteFunc(items, func(n *template.Node) bool { return n == nil }); len(items) == 0 {
-		return nil
-	}
-	return template.ListOf(items...)
+	return template.Text(template.Unknown)
 }

@@ -1,0 +1,102 @@
+package terraform
+
+import (
+	"bytes"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/ensureslr/ensure-slr/internal/role"
+	"github.com/ensureslr/ensure-slr/internal/template"
+)
+
+// The notes on what a plan does not show, or slr does not read.
+const (
+	noteIncomplete    = "Terraform did not plan every resource, so more roles may be needed. Check the next plan too."
+	noteUnknownPolicy = "Its policy is known only after apply, so the roles that the policy needs are not listed. " +
+		"A plan shows more of a policy that comes from an aws_iam_policy_document."
+	noteTemplate    = `This deploys a CloudFormation template, and the roles that it needs are not listed. Give that template to slr too.`
+	noteUnknownType = "slr does not read the resources of type %s, so the roles that they need are not listed."
+)
+
+// templateDeployers are the types that deploy a CloudFormation template.
+var templateDeployers = []string{
+	"aws_cloudformation_stack",
+	"aws_cloudformation_stack_set",
+	"aws_serverlessapplicationrepository_cloudformation_stack",
+	"aws_servicecatalog_provisioned_product",
+}
+
+// withoutTwin translates a resource whose type has no twin. It returns nil for
+// most: those that need no role by their type, and name none.
+func (t *translator) withoutTwin(c *change) *resource {
+	if !strings.HasPrefix(c.Type, "aws_") && !strings.HasPrefix(c.Type, "awscc_") {
+		return nil
+	}
+	unread := t.noteFor(c)
+	namesRole := bytes.Contains(c.Change.After, []byte(role.NamePrefix))
+	if unread == "" && !namesRole {
+		return nil
+	}
+
+	r, _ := t.newResource(c, "AWS::Other::Resource")
+	r.unread = unread
+	if named := linkedRolesIn(decode(c.Change.After)); named != nil {
+		r.properties = named
+		before := linkedRolesIn(decode(c.Change.Before))
+		r.deployed = unread == "" && !c.does("create") && before != nil && named.Equal(before)
+	}
+	return r
+}
+
+// noteFor returns the note for a resource that may need any role, or "". A type
+// that is not read gets one note, however many resources it has.
+func (t *translator) noteFor(c *change) string {
+	// The first of these can create a resource of any type.
+	isRead := c.Type != "aws_cloudcontrolapi_resource" && providerTypes()[c.Type]
+	switch {
+	case c.does("no-op"):
+		return ""
+	case slices.Contains(templateDeployers, c.Type):
+		return noteTemplate
+	case isRead || t.unreadTypes[c.Type]:
+		return ""
+	}
+	t.unreadTypes[c.Type] = true
+	return fmt.Sprintf(noteUnknownType, c.Type)
+}
+
+// linkedRolesIn returns the parts of a value that name a service-linked role, or
+// nil. It spells keys as CloudFormation would: RoleArn for role_arn.
+func linkedRolesIn(value any) *template.Node {
+	if strings.Contains(asText(value), role.NamePrefix) {
+		return node(value)
+	}
+	var items []*template.Node
+	for _, inner := range asList(value) {
+		items = append(items, linkedRolesIn(inner))
+	}
+	if items != nil {
+		return list(items)
+	}
+
+	var fields []template.Field
+	arguments := asObject(value)
+	for _, key := range slices.Sorted(maps.Keys(arguments)) {
+		if key != "tags_all" {
+			fields = append(fields, template.Field{Key: propertyName(key), Value: linkedRolesIn(arguments[key])})
+		}
+	}
+	return mapping(fields)
+}
+
+func propertyName(argument string) string {
+	var name strings.Builder
+	for word := range strings.SplitSeq(argument, "_") {
+		if word != "" {
+			name.WriteString(strings.ToUpper(word[:1]) + word[1:])
+		}
+	}
+	return name.String()
+}
