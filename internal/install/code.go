@@ -43,7 +43,8 @@ func OwnCode(ctx context.Context, progress func(string)) ([]byte, error) {
 	// Only a module that was downloaded has a checksum, and can be downloaded again.
 	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Path == provider.Module && info.Main.Sum != "" {
 		progress("Compiling the function of " + info.Main.Version)
-		if function, err = download(ctx, info.Main, work); err != nil {
+		function, err = download(ctx, info.Main, work)
+		if err != nil {
 			return nil, fmt.Errorf("downloading the function's source: %w\n%s", err, codeRemedy)
 		}
 	} else {
@@ -60,11 +61,13 @@ func OwnCode(ctx context.Context, progress func(string)) ([]byte, error) {
 // empty folder, so that the user's own module and workspace have no say.
 func download(ctx context.Context, module debug.Module, empty string) (provider.Program, error) {
 	function := provider.Function(empty, provider.ARM64)
-	function.Env, function.Flags = []string{"GOWORK=off"}, []string{"-mod=readonly"}
+	function.Env = []string{"GOWORK=off"}
+	function.Flags = []string{"-mod=readonly"}
 
 	out, err := function.Go(ctx, "mod", "download", "-json", module.Path+"@"+module.Version)
 	var source struct{ Dir, Sum, Error string }
-	switch malformed := json.Unmarshal(out, &source); {
+	malformed := json.Unmarshal(out, &source)
+	switch {
 	case source.Error != "":
 		return function, errors.New(source.Error)
 	case err != nil || malformed != nil:
@@ -104,7 +107,8 @@ func runnable(code []byte) error {
 	defer file.Close()
 
 	var header elf.Header64
-	if binary.Read(file, binary.LittleEndian, &header) != nil || !bytes.HasPrefix(header.Ident[:], []byte(elf.ELFMAG)) || elf.Machine(header.Machine) != elf.EM_AARCH64 {
+	err = binary.Read(file, binary.LittleEndian, &header)
+	if err != nil || !bytes.HasPrefix(header.Ident[:], []byte(elf.ELFMAG)) || elf.Machine(header.Machine) != elf.EM_AARCH64 {
 		return fmt.Errorf("has a %s that is not compiled for Linux on arm64", provider.Handler)
 	}
 	const othersMayRun = 0o005

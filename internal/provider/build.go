@@ -38,7 +38,8 @@ func Build(ctx context.Context, function Program, work string) (string, error) {
 	if err := os.MkdirAll(work, 0o755); err != nil {
 		return "", err
 	}
-	bootstrap, archive := filepath.Join(work, Handler), filepath.Join(work, "function.zip")
+	bootstrap := filepath.Join(work, Handler)
+	archive := filepath.Join(work, "function.zip")
 	if err := function.Compile(ctx, bootstrap); err != nil {
 		return "", err
 	}

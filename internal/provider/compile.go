@@ -61,7 +61,8 @@ func (p Program) Compile(ctx context.Context, out string) error {
 func (p Program) Go(ctx context.Context, args ...string) ([]byte, error) {
 	var stderr bytes.Buffer
 	cmd := exec.CommandContext(ctx, "go", args...)
-	cmd.Dir, cmd.Stderr = p.Dir, &stderr
+	cmd.Dir = p.Dir
+	cmd.Stderr = &stderr
 	cmd.Env = append(cmd.Environ(), p.Env...)
 	out, err := cmd.Output()
 	if err != nil {

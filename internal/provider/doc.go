@@ -1,3 +1,3 @@
-// Package provider defines the provider once: its templates, its names and how
-// its function is built.
+// Package provider defines the provider once: its templates, and how its
+// function is built.
 package provider

@@ -45,11 +45,20 @@ func dist(ctx context.Context, function provider.Program, dir, version string, p
 	if err != nil {
 		return err
 	}
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		return err
+	}
+	if err := os.WriteFile(filepath.Join(dir, "function.zip"), packed, 0o644); err != nil {
+		return err
+	}
+
 	// The overlay puts the zip in each slr, and leaves the checkout as it is.
 	overlay := filepath.Join(work, "overlay.json")
 	replace, err := json.Marshal(struct{ Replace map[string]string }{map[string]string{"internal/install/carried.zip": archive}})
-	if err := errors.Join(err, os.WriteFile(overlay, replace, 0o644),
-		os.MkdirAll(dir, 0o755), os.WriteFile(filepath.Join(dir, "function.zip"), packed, 0o644)); err != nil {
+	if err != nil {
+		return err
+	}
+	if err := os.WriteFile(overlay, replace, 0o644); err != nil {
 		return err
 	}
 

@@ -1,5 +1,6 @@
 // Command generate writes the provider's templates from one source, with the
-// policy, names and timeouts that package role gives. Run it in the module's root.
+// policy, names and timeouts that packages role and contract give. Run it in the
+// module's root.
 //
 // It is a program of its own because text/template keeps the linker from
 // dropping the AWS clients' unused methods.
