@@ -52,6 +52,17 @@ Parameters:
     Default: ensure-slr-service-token
     AllowedPattern: ^[A-Za-z0-9:-]*$
     ConstraintDescription: must be letters, digits, colons and hyphens
+  LogRetentionDays:
+    Description: How many days the function's log is kept.
+    Type: Number
+    Default: 30
+    AllowedValues: [1, 3, 5, 7, 14, 30, 60, 90, 120, 150, 180, 365, 400, 545, 731, 1096, 1827, 2192, 2557, 2922, 3288, 3653]
+  LogKeyArn:
+    Description: The ARN of a KMS key in this region that encrypts the function's log. Its policy must allow CloudWatch Logs.
+    Type: String
+    Default: ""
+    AllowedPattern: ^(arn:[\w-]+:kms:[a-z0-9-]+:\d{12}:key/[\w-]+)?$
+    ConstraintDescription: must be the ARN of a KMS key, not of an alias
 
 Rules:
   ExistingRoleIsNotChanged:
@@ -70,6 +81,7 @@ Conditions:
   Deletes: !Equals [!Ref AllowDeletion, "true"]
   Unbounded: !Equals [!Ref PermissionsBoundary, ""]
   NewRole: !Equals [!Ref ExistingRoleArn, ""]
+  HasLogKey: !Not [!Equals [!Ref LogKeyArn, ""]]
   Exported: !Not [!Equals [!Ref ExportName, ""]]
   DefaultExport: !Equals [!Ref ExportName, ensure-slr-service-token]
 
@@ -110,7 +122,8 @@ Resources:
   ProviderLogs:
     Type: AWS::Logs::LogGroup
     Properties:
-      RetentionInDays: 30
+      RetentionInDays: !Ref LogRetentionDays
+      KmsKeyId: !If [HasLogKey, !Ref LogKeyArn, !Ref AWS::NoValue]
 
   # The role has no name, so that every region of an account can have its own.
   ProviderRole:

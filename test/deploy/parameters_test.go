@@ -51,6 +51,14 @@ func TestProviderParameters(t *testing.T) {
 			expect.Equal(t, "boundary", fmt.Sprint(stack.Resources["ProviderRole"].Properties["PermissionsBoundary"]), boundary)
 			expect.Contains(t, fmt.Sprint(stack.Resources["ProviderFunction"].Properties["Role"]), ":role/team/")
 		})
+		virtual(t, path+" log", func(t *testing.T, bed *testbed.Virtual) {
+			const key = "arn:aws:kms:us-east-1:111122223333:key/1234abcd"
+			logs := func() string { return fmt.Sprint(bed.Stack("provider").Resources["ProviderLogs"].Properties) }
+			bed.WithProvider(t, path, nil)
+			expect.Equal(t, "by default", logs(), "map[RetentionInDays:30]")
+			bed.WithProvider(t, path, parameters{"LogRetentionDays": "365", "LogKeyArn": key})
+			expect.Equal(t, "when given", logs(), "map[KmsKeyId:"+key+" RetentionInDays:365]")
+		})
 		virtual(t, path+" existing role", func(t *testing.T, bed *testbed.Virtual) {
 			for name, value := range (parameters{"RolePath": "/a/", "PermissionsBoundary": boundary, "AllowDeletion": "true", "AllowedServices": ecs}) {
 				_, err := bed.DeployProvider(t, path, parameters{"ExistingRoleArn": existing, name: value})
