@@ -25,8 +25,16 @@ type exitError struct {
 
 func (e exitError) Error() string { return e.reason }
 
-// version is set by "make dist". Otherwise it is the module's.
+// version is set by "make dist".
 var version string
+
+// programVersion returns the version of a release, or else that of the module.
+func programVersion() string {
+	if info, ok := debug.ReadBuildInfo(); ok && version == "" {
+		return info.Main.Version
+	}
+	return version
+}
 
 // Streams are where a command reads and writes.
 type Streams struct {
@@ -42,12 +50,9 @@ func Run(args []string, streams Streams) int {
 		Long: `Ensure AWS service-linked roles, and catch role mistakes before a deploy.
 
 Exit status: 0 fine, 1 a failure or a finding, 2 unusable arguments or input.`,
-		Version:       version,
+		Version:       programVersion(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
-	}
-	if info, ok := debug.ReadBuildInfo(); ok && version == "" {
-		root.Version = info.Main.Version
 	}
 	root.SetArgs(append([]string{}, args...)) // Given nil, cobra reads os.Args.
 	root.SetIn(streams.In)

@@ -9,6 +9,8 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/config"
 	"github.com/aws/aws-sdk-go-v2/credentials/stscreds"
+
+	"github.com/ensureslr/ensure-slr/internal/install"
 )
 
 // loadConfig signs in with the SDK's usual credentials. The region is the one
@@ -18,6 +20,7 @@ func loadConfig(ctx context.Context, profile, region, fallback string, stderr io
 		config.WithSharedConfigProfile(profile),
 		config.WithRegion(region),
 		config.WithDefaultRegion(fallback),
+		config.WithHTTPClient(install.HTTPClient()),
 		config.WithAssumeRoleCredentialOptions(func(o *stscreds.AssumeRoleOptions) {
 			o.TokenProvider = func() (code string, err error) {
 				fmt.Fprint(stderr, "MFA code: ")

@@ -5,9 +5,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"regexp"
 	"slices"
-	"strings"
 	"sync"
 	"syscall"
 
@@ -17,13 +15,14 @@ import (
 )
 
 type installOptions struct {
-	regions, parameters  []string
-	profile, stack, code string
-	dryRun               bool
+	providerFlags
+	parameters, tags []string
+	code             string
+	dryRun           bool
 }
 
-// installation is the install in one region, as far as it has come.
-type installation struct {
+// regionInstall is the install in one region, as far as it has come.
+type regionInstall struct {
 	region string
 	plan   *install.Plan
 	result install.Result
@@ -37,20 +36,20 @@ func installCommand() *cobra.Command {
 		Short: "Deploy or upgrade the provider and its macro",
 		Long: `Deploy or upgrade the provider and its macro, once in each region that has stacks.
 
-An upgrade keeps every parameter that you do not give again.`,
+An upgrade keeps every parameter and tag that you do not give again. A new region
+takes the parameters of the account's other providers.`,
 		Example: `  slr install
   slr install --region us-east-1 --region eu-west-1 --parameter AllowedServices=ecs,spot
   slr install --profile prod --dry-run`,
 		Args: cobra.NoArgs,
 		RunE: o.run,
 	}
+	o.addFlags(cmd, "a region to install in (repeatable; default: the profile's)")
 	flags := cmd.Flags()
-	flags.StringArrayVar(&o.regions, "region", nil, "a region to install in (repeatable; default: the profile's)")
-	flags.StringVar(&o.profile, "profile", "", "the AWS profile")
-	flags.StringVar(&o.stack, "stack-name", "ensure-slr", "the name of the provider's stack")
 	flags.StringArrayVar(&o.parameters, "parameter", nil, "a parameter of the provider, as `Key=Value` (repeatable)")
+	flags.StringArrayVar(&o.tags, "tag", nil, "a tag for all that is installed, as `Key=Value` (repeatable)")
 	flags.StringVar(&o.code, "code", "", "the function's zip (default: the one that belongs to this slr)")
-	flags.BoolVar(&o.dryRun, "dry-run", false, "print the account, region and parameters, and change nothing")
+	flags.BoolVar(&o.dryRun, "dry-run", false, "print what would be done, and change nothing")
 	return cmd
 }
 
@@ -59,114 +58,79 @@ func (o *installOptions) run(cmd *cobra.Command, _ []string) error {
 	if err != nil {
 		return err
 	}
-	var code []byte
-	if cmd.Flags().Changed("code") {
-		if code, err = install.ReadCode(o.code); err != nil {
-			return fmt.Errorf("--code: %w", err)
-		}
-	}
-	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
-	defer stop()
-	all, err := o.prepare(ctx, cmd, request)
+	code, err := o.codeSource(cmd)
 	if err != nil {
 		return err
 	}
-
-	if ready := succeeding(all); len(ready) > 0 && !o.dryRun {
-		if code == nil {
-			if code, err = install.OwnCode(ctx, func(line string) { printLine(cmd.ErrOrStderr(), "%s", line) }); err != nil {
-				return exitError{exitFailure, err.Error()}
-			}
-		}
-		atOnce(ready, func(i *installation) { i.result, i.err = i.plan.Apply(ctx, code) })
-		printInstalled(cmd.OutOrStdout(), succeeding(all))
-	}
-	return installFailures(cmd.ErrOrStderr(), all)
-}
-
-// prepare makes each region's plan, and prints it.
-func (o *installOptions) prepare(ctx context.Context, cmd *cobra.Command, request install.Request) ([]*installation, error) {
-	all, err := o.installations(cmd)
+	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	installer, err := o.installer(ctx, cmd, request.Regions, "")
 	if err != nil {
-		return nil, err
+		return err
 	}
-	cfg, err := loadConfig(ctx, o.profile, all[0].region, "", cmd.ErrOrStderr())
-	if err != nil {
-		return nil, err
-	}
-	all[0].region = cfg.Region
-
-	var terminal sync.Mutex
-	atOnce(all, func(i *installation) {
-		regional := cfg.Copy()
-		regional.Region = i.region
-		i.plan, i.err = install.Prepare(ctx, regional, request, func(line string) {
-			terminal.Lock()
-			defer terminal.Unlock()
-			printLine(cmd.ErrOrStderr(), "%s: %s", i.region, line)
-		})
-	})
-	for _, i := range succeeding(all) {
-		printInstallPlan(cmd.OutOrStdout(), i.plan)
-	}
-	return all, nil
+	return o.installInAccount(ctx, cmd, installer, request, code)
 }
 
-var regionName = regexp.MustCompile(`^[a-z]+(-[a-z]+)+-\d+$`)
+// codeSource returns the function's zip. Compiling it is slow, so that waits until a plan is ready.
+type codeSource func(context.Context) ([]byte, error)
 
-// installations returns one for each region. A lone one without a region is the profile's.
-func (o *installOptions) installations(cmd *cobra.Command) ([]*installation, error) {
-	if !cmd.Flags().Changed("region") {
-		return []*installation{{}}, nil
-	}
-	var all []*installation
-	for region := range strings.SplitSeq(strings.Join(o.regions, ","), ",") {
-		region = strings.TrimSpace(region)
-		if !regionName.MatchString(region) {
-			return nil, fmt.Errorf("--region is %q: give a region's code, such as eu-west-1", region)
+func (o *installOptions) codeSource(cmd *cobra.Command) (codeSource, error) {
+	if cmd.Flags().Changed("code") {
+		code, err := install.ReadCode(o.code)
+		if err != nil {
+			return nil, fmt.Errorf("--code: %w", err)
 		}
-		if !slices.ContainsFunc(all, func(i *installation) bool { return i.region == region }) {
-			all = append(all, &installation{region: region})
-		}
+		return func(context.Context) ([]byte, error) { return code, nil }, nil
 	}
-	return all, nil
+	return func(ctx context.Context) ([]byte, error) {
+		code, err := install.OwnCode(ctx, func(line string) { printLine(cmd.ErrOrStderr(), "%s", line) })
+		if err != nil {
+			return nil, exitError{exitFailure, err.Error()}
+		}
+		return code, nil
+	}, nil
 }
 
-func (o *installOptions) request() (install.Request, error) {
-	r := install.Request{Stack: o.stack, Parameters: map[string]string{}}
-	for _, parameter := range o.parameters {
-		key, value, ok := strings.Cut(parameter, "=")
-		key, value = strings.TrimSpace(key), strings.TrimSpace(value)
-		if !ok {
-			return r, fmt.Errorf("--parameter is %q: write Key=Value, as in AllowedServices=ecs,spot", parameter)
-		}
-		if _, twice := r.Parameters[key]; twice {
-			return r, fmt.Errorf("--parameter %s is given twice: give it once, with commas in a list", key)
-		}
-		if key == "Services" || key == "AllowedServices" {
-			services, err := principals([]string{value})
-			if err != nil {
-				return r, fmt.Errorf("--parameter %s: %w", key, err)
-			}
-			// An empty AllowedServices allows every service, so it must be meant.
-			if len(services) == 0 && value != "" {
-				return r, fmt.Errorf("--parameter %s names no service: to make it empty, write %[1]s=", key)
-			}
-			value = strings.Join(services, ",")
-		}
-		r.Parameters[key] = value
+func (o *installOptions) installInAccount(ctx context.Context, cmd *cobra.Command, installer *install.Installer, request install.Request, source codeSource) error {
+	if len(request.Regions) == 0 {
+		request.Regions = []string{installer.Config.Region}
 	}
-	return r, r.Validate()
+	var all []*regionInstall
+	for _, region := range request.Regions {
+		all = append(all, &regionInstall{region: region})
+	}
+	inParallel(all, func(r *regionInstall) { r.plan, r.err = installer.Plan(ctx, r.region, request) })
+	planned := withoutFailures(all)
+	for _, r := range planned {
+		printInstallPlan(cmd.OutOrStdout(), r.plan)
+	}
+
+	if len(planned) > 0 && !o.dryRun {
+		code, err := source(ctx)
+		if err != nil {
+			return err
+		}
+		inParallel(planned, func(r *regionInstall) { r.result, r.err = r.plan.Apply(ctx, code) })
+		printInstalled(cmd.OutOrStdout(), withoutFailures(all))
+	}
+
+	var failure error
+	for _, r := range all {
+		if r.err != nil {
+			failure = printInstallError(cmd.ErrOrStderr(), r.region+": ", r.err)
+		}
+	}
+	return failure
 }
 
-func atOnce(all []*installation, do func(*installation)) {
+func inParallel(all []*regionInstall, do func(*regionInstall)) {
 	var regions sync.WaitGroup
-	for _, i := range all {
-		regions.Go(func() { do(i) })
+	for _, r := range all {
+		regions.Go(func() { do(r) })
 	}
 	regions.Wait()
 }
 
-func succeeding(all []*installation) []*installation {
-	return slices.DeleteFunc(slices.Clone(all), func(i *installation) bool { return i.err != nil })
+func withoutFailures(all []*regionInstall) []*regionInstall {
+	return slices.DeleteFunc(slices.Clone(all), func(r *regionInstall) bool { return r.err != nil })
 }

@@ -15,6 +15,12 @@ func installWithCode(t *testing.T, status int, args ...string) printed {
 	return slr(t, status, append([]string{"install", "--code", testbed.Zip(t, "bootstrap", 0o755, elf.EM_AARCH64)}, args...)...)
 }
 
+// expectInDocs checks that a page shows this output. A test's program has the version "devel".
+func expectInDocs(t *testing.T, page, output string) {
+	t.Helper()
+	expect.Contains(t, strings.ReplaceAll(string(testbed.File(t, page)), "v1.0.0", "devel"), "```text\n"+output+"```")
+}
+
 func TestInstallSaysWhatItDoes(t *testing.T) {
 	bed := newAccount(t)
 	given := []string{"--parameter", "AllowedServices=ecs, spot"}
@@ -25,38 +31,73 @@ func TestInstallSaysWhatItDoes(t *testing.T) {
 	expect.Equal(t, "the plan comes first", strings.HasPrefix(first.out, plan.out), true)
 	expect.Contains(t, first.err, "us-east-1: ProviderFunction CREATE_COMPLETE\n")
 	expect.Contains(t, first.out, bed.Stack("ensure-slr").Outputs["ServiceToken"])
-	expect.Contains(t, string(testbed.File(t, "docs/install.md")), "```text\n"+first.out+"```")
+	expectInDocs(t, "docs/install.md", first.out)
 
 	expect.Contains(t, installWithCode(t, 0).out, "upgrade the stack", ecs+","+spot+" (kept)", "nothing was changed")
-	renamed := installWithCode(t, 0, "--parameter", "ExportName=mine", "--parameter", "AllowedServices=").out
-	expect.Contains(t, renamed, "any service (given)", "is upgraded", "It has no macro")
+	renamed := installWithCode(t, 0, "--parameter", "ExportName=", "--parameter", "AllowedServices=any", "--tag", "team=a b").out
+	expect.Contains(t, renamed, ecs+","+spot+" -> any (given)", "ensure-slr-service-token -> none (given)", "none -> a b", "is upgraded", "It has no macro")
 	expect.Lacks(t, renamed, "Transform")
+	expect.Equal(t, "the tag", bed.Stack("ensure-slr").Tags()["team"], "a b")
+}
+
+// withRegions adds regions to the account that slr is signed in to.
+func withRegions(t *testing.T, first *testbed.Bed, regions ...string) []*testbed.Bed {
+	t.Helper()
+	var beds []*testbed.Bed
+	for _, region := range regions {
+		bed := testbed.OnLoopback(first.IAM, region)
+		t.Cleanup(bed.Close)
+		beds = append(beds, bed)
+	}
+	server := httptest.NewServer(testbed.Regions(append(beds, first)...))
+	t.Cleanup(server.Close)
+	t.Setenv("AWS_ENDPOINT_URL", server.URL)
+	return beds
+}
+
+func TestInstallGivesANewRegionTheSameLimits(t *testing.T) {
+	virginia := newAccount(t)
+	withRegions(t, virginia, "eu-west-1", "ap-south-1")
+	installWithCode(t, 0, "--region", "eu-west-1", "--parameter", "AllowedServices=ecs")
+	expect.Contains(t, installWithCode(t, 0, "--region", "eu-west-1,us-east-1").out, ecs+" (kept)", ecs+" (as in eu-west-1)")
+	expect.Equal(t, "AllowedServices", virginia.Stack("ensure-slr").Parameters()["AllowedServices"], ecs)
+
+	installWithCode(t, 0, "--region", "eu-west-1", "--parameter", "AllowedServices=spot")
+	expect.Contains(t, installWithCode(t, 1, "--region", "ap-south-1").err, "Give each with --parameter:\n  AllowedServices is "+spot+" in eu-west-1")
 }
 
 func TestInstallGoesOnAfterARegionFails(t *testing.T) {
 	good := newAccount(t)
-	denied, failing := testbed.OnLoopback(good.IAM, "eu-west-1"), testbed.OnLoopback(good.IAM, "ap-south-1")
-	defer denied.Close()
-	defer failing.Close()
-	denied.Deny, failing.Refuse = []string{"DescribeStacks"}, map[string]string{"ProviderRole": "no\nway"}
-	server := httptest.NewServer(testbed.Regions(good, denied, failing))
-	defer server.Close()
-	t.Setenv("AWS_ENDPOINT_URL", server.URL)
+	others := withRegions(t, good, "eu-west-1", "ap-south-1")
+	others[0].Deny = []string{"GetCallerIdentity"}
+	others[1].Refuse = map[string]string{"ProviderRole": "no\nway"}
 
 	got := installWithCode(t, 1, "--region", "eu-west-1, ap-south-1", "--region", "us-east-1", "--region", "us-east-1", "--stack-name", "roles")
 	expect.Equal(t, "the stack", good.Stack("roles").Status(), "CREATE_COMPLETE")
 	expect.Equal(t, "successes", strings.Count(got.out, "The provider is"), 1)
-	expect.Contains(t, got.err, "slr: eu-west-1: reading the stack roles", `slr: ap-south-1: the stack roles is ROLLBACK_COMPLETE: ProviderRole failed: no\nway`)
+	expect.Contains(t, got.err, "slr: eu-west-1: asking STS for the account", `slr: ap-south-1: the stack roles is ROLLBACK_COMPLETE: ProviderRole failed: no\nway`)
 }
 
 func TestInstallRefusesBadArgumentsBeforeAnyCall(t *testing.T) {
 	bed := newAccount(t)
 	for args, want := range map[string]string{
-		"--parameter AllowedServices":                         "write Key=Value",
-		"--parameter allowedservices=ecs":                     "give one of AllowDeletion, AllowedServices, ",
-		"--parameter CodeKey=a.zip":                           `no parameter "CodeKey"`,
-		"--parameter AllowedServices=,":                       "write AllowedServices=",
-		"--parameter AllowedServices=nonesuch":                "--parameter AllowedServices: ",
+		"--parameter AllowedServices":                               "write Key=Value",
+		"--parameter allowedservices=ecs":                           "give one of AllowDeletion, AllowedServices, ",
+		"--parameter CodeKey=a.zip":                                 `no parameter "CodeKey"`,
+		"--parameter AllowedServices=,":                             "write AllowedServices=any",
+		"--parameter AllowedServices=":                              "write AllowedServices=any",
+		"--parameter AllowedServices=none":                          "--parameter AllowedServices: ",
+		"--parameter PermissionsBoundary=":                          "write PermissionsBoundary=none",
+		"--parameter ExistingRoleArn=":                              "write ExistingRoleArn=none",
+		"--parameter LogKeyArn=":                                    "write LogKeyArn=none",
+		"--parameter LogRetentionDays=10":                           "must be 1, 3, 5, 7, 14",
+		"--parameter Services=spot --parameter AllowedServices=ecs": "does not allow",
+		"--profile=":                           "--profile is empty",
+		"--tag team":                           "write Key=Value",
+		"--tag team=":                          "give 1 to 256",
+		"--tag team=a,cost=b":                  "give 1 to 256",
+		"--tag aws:team=a":                     "AWS reserves",
+		"--parameter AllowedServices=nonesuch": "--parameter AllowedServices: ",
 		"--parameter Services=ecs --parameter Services=eks":   "given twice",
 		"--parameter AllowDeletion=yes":                       "must be true or false",
 		"--parameter RolePath=team":                           "must begin and end with a slash",

@@ -3,21 +3,48 @@ package install
 import (
 	"errors"
 	"fmt"
+	"net"
 	"strings"
 
 	"github.com/aws/smithy-go"
 )
 
-// failure words an error of the SDK, without its HTTP details.
-func failure(doing string, err error) error {
-	api, ok := errors.AsType[smithy.APIError](err)
+// ListError is an error that comes with a list, which is best shown an item a line.
+type ListError struct {
+	Message string
+	Items   []string
+}
+
+func (e ListError) Error() string { return e.Message + " " + strings.Join(e.Items, "; ") }
+
+// RegionError is why a region could not be read.
+type RegionError struct {
+	Region string
+	Err    error
+}
+
+// callError is an error of the SDK in plain words, without its HTTP details.
+type callError struct {
+	doing string
+	cause error
+}
+
+func failure(doing string, err error) error { return callError{doing, err} }
+
+func (e callError) Unwrap() error { return e.cause }
+
+func (e callError) Error() string {
+	if network, ok := errors.AsType[net.Error](e.cause); ok && network.Timeout() {
+		return e.doing + ": AWS did not answer in time. Check your network and proxy, then try again"
+	}
+	api, ok := errors.AsType[smithy.APIError](e.cause)
 	switch {
 	case !ok:
-		return fmt.Errorf("%s: %w", doing, err)
-	case api.ErrorCode() == "AccessDenied":
-		return fmt.Errorf("%s: %s. docs/install.md lists the permissions that an install needs", doing, strings.TrimSuffix(api.ErrorMessage(), "."))
+		return fmt.Sprintf("%s: %v", e.doing, e.cause)
+	case strings.HasPrefix(api.ErrorCode(), "AccessDenied"):
+		return fmt.Sprintf("%s: %s. docs/install.md lists the permissions that an install needs", e.doing, strings.TrimSuffix(api.ErrorMessage(), "."))
 	}
-	return fmt.Errorf("%s: %s: %s", doing, api.ErrorCode(), api.ErrorMessage())
+	return fmt.Sprintf("%s: %s: %s", e.doing, api.ErrorCode(), api.ErrorMessage())
 }
 
 // answered reports whether AWS gave an error with this code, and this text in its message.

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 	"testing"
 	"time"
 
@@ -28,20 +27,37 @@ func TestAFailureGivesItsReasonAndTheNextRunRecovers(t *testing.T) {
 	}
 	inRegion(t, "an upgrade, twice", func(t *testing.T, r *region) {
 		r.install(t, "v1", parameters{"AllowedServices": ecs})
-		_, err := r.try(t.Context(), "v2", parameters{"Services": spot})
-		expect.Error(t, err, "is UPDATE_ROLLBACK_COMPLETE: ServiceLinkedRoles failed", spot)
-		_, err = r.try(t.Context(), "v2", parameters{"Services": "autoscaling.amazonaws.com"})
-		expect.Error(t, err, "autoscaling.amazonaws.com")
-		expect.Lacks(t, err.Error(), spot)
+		for _, reason := range []string{"not today", "nor tomorrow"} {
+			r.Refuse = map[string]string{"ProviderFunction": reason}
+			_, err := r.try(t.Context(), "v2", nil)
+			expect.Error(t, err, "is UPDATE_ROLLBACK_COMPLETE: ProviderFunction failed: "+reason)
+		}
 
+		r.Refuse = nil
 		r.install(t, "v2", nil)
 		expect.Equal(t, "may create Spot's role", r.mayCreate(spot), false)
 	})
 	inRegion(t, "an export that is taken", func(t *testing.T, r *region) {
-		expect.NoError(t, r.Stack("earlier").Deploy(testbed.File(t, "test/testdata/release1/template.yaml"), nil))
+		expect.NoError(t, r.Stack("earlier").Deploy([]byte("Outputs: {A: {Value: a, Export: {Name: ensure-slr-service-token}}}"), nil))
 		_, err := r.try(t.Context(), "v1", nil)
 		expect.Error(t, err, "already exported by stack earlier")
 		r.install(t, "v1", parameters{"ExportName": "another"})
+	})
+	inRegion(t, "validation", func(t *testing.T, r *region) {
+		r.Invalid = map[string]string{"ProviderMacro": "the name is taken"}
+		_, err := r.try(t.Context(), "v1", nil)
+		expect.Error(t, err, "/Resources/ProviderMacro: the name is taken")
+
+		r.Invalid = nil
+		r.install(t, "v1", nil)
+		for _, id := range []string{"ProviderRole", "ProviderLogs"} {
+			r.Invalid = map[string]string{id: "no such property"}
+			_, err = r.try(t.Context(), "v2", nil)
+			expect.Error(t, err, "validation failed: /Resources/"+id+": no such property")
+		}
+		r.Deny = []string{"DescribeEvents"}
+		_, err = r.try(t.Context(), "v2", nil)
+		expect.Error(t, err, "Validation failed with 1 error", "not authorized to perform: DescribeEvents")
 	})
 	for _, action := range []string{"GetCallerIdentity", "DescribeStacks", "CreateStack", "PutObject"} {
 		inRegion(t, action+" is denied", func(t *testing.T, r *region) {
@@ -85,18 +101,11 @@ func TestAStackThatIsLeftAlone(t *testing.T) {
 		"another's, failed":      {"ensure-slr", foreign, "ROLLBACK_COMPLETE", "not made by ensure-slr"},
 		"another's, busy":        {"ensure-slr", foreign, "UPDATE_IN_PROGRESS", "not made by ensure-slr"},
 		"another's, as the code": {"ensure-slr-code", foreign, "", "ensure-slr-code exists and was not made"},
-		"the code's":             {"ensure-slr", provider.BucketTemplate, "", "would remove the resource Bucket"},
-		"with a resource added": {
-			"ensure-slr", strings.Replace(ours, "\nResources:", "\nResources:\n  Alarm: {Type: AWS::CloudWatch::Alarm}", 1), "", "would remove the resource Alarm",
-		},
-		"with a parameter added": {
-			"ensure-slr", strings.Replace(ours, "\nParameters:", "\nParameters:\n  Memory: {Default: 256}", 1), "", "would remove the parameter Memory",
-		},
-		"with an output added": {"ensure-slr", ours + "  Mine: {Value: a}", "", "would remove the output Mine"},
-		"a change set":         {"ensure-slr", foreign, "REVIEW_IN_PROGRESS", "never run"},
-		"a stuck rollback":     {"ensure-slr", ours, "UPDATE_ROLLBACK_FAILED", "continue-update-rollback"},
-		"no rollback":          {"ensure-slr", ours, "UPDATE_FAILED", "rollback-stack"},
-		"a failed delete":      {"ensure-slr", ours, "DELETE_FAILED", "Delete it"},
+		"the code's":             {"ensure-slr", provider.BucketTemplate, "", "Resources.Bucket was added"},
+		"a change set":           {"ensure-slr", foreign, "REVIEW_IN_PROGRESS", "never run"},
+		"a stuck rollback":       {"ensure-slr", ours, "UPDATE_ROLLBACK_FAILED", "continue-update-rollback"},
+		"no rollback":            {"ensure-slr", ours, "UPDATE_FAILED", "rollback-stack"},
+		"a failed delete":        {"ensure-slr", ours, "DELETE_FAILED", "Delete it"},
 	} {
 		inRegion(t, name, func(t *testing.T, r *region) {
 			expect.NoError(t, r.Stack(tc.stack).Deploy([]byte(tc.source), nil))
@@ -111,8 +120,11 @@ func TestAStackThatIsLeftAlone(t *testing.T) {
 	inRegion(t, "a stack set's", func(t *testing.T, r *region) {
 		const name = "StackSet-ensure-slr-1"
 		expect.NoError(t, r.Stack(name).Deploy([]byte(ours), nil))
-		_, err := install.Prepare(t.Context(), r.config, install.Request{Stack: name}, nil)
-		expect.Error(t, err, "a stack set. Update that instead")
+		r.Aliases = map[string]string{"alias": name}
+		for _, stack := range []string{name, "alias"} {
+			_, err := r.run(t.Context(), r.Region, "v1", install.Request{Stack: stack})
+			expect.Error(t, err, "a stack set. Update that instead")
+		}
 	})
 }
 

@@ -1,10 +1,13 @@
 package install_test
 
 import (
+	"cmp"
 	"context"
 	"net/http"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -22,43 +25,89 @@ import (
 const (
 	ecs  = "ecs.amazonaws.com"
 	spot = "spot.amazonaws.com"
+
+	boundary = "arn:aws:iam::111122223333:policy/limit"
+	logKey   = "arn:aws:kms:us-east-1:111122223333:key/1234abcd"
+
+	// app is a stack that imports the provider's token.
+	app = `Resources: {Role: {Type: Custom::ServiceLinkedRole, Properties: {
+  ServiceToken: !ImportValue ensure-slr-service-token, AWSServiceName: ecs.amazonaws.com}}}`
 )
 
 type parameters = map[string]string
 
-// region is a region on virtual time, where each resource takes ten seconds.
+// region is us-east-1 of an account on virtual time, where each resource takes ten seconds.
+// The account has enabled two more regions.
 type region struct {
 	*testbed.Virtual
-	stack    *fakecfn.Stack
-	config   aws.Config
+	ireland, mumbai *testbed.Virtual
+	stack           *fakecfn.Stack
+	*session
+}
+
+// session is a user with credentials for the fakes.
+type session struct {
+	config  aws.Config
+	version string
+
+	mu       sync.Mutex
 	progress strings.Builder
+}
+
+func newSession(t *testing.T, handler http.Handler, accessKey string) *session {
+	t.Helper()
+	transport, stop := wire.Pipe(handler)
+	t.Cleanup(stop)
+	return &session{version: "v1.0.0", config: aws.Config{
+		Region:       "us-east-1",
+		BaseEndpoint: new("http://127.0.0.1"),
+		Credentials:  credentials.NewStaticCredentialsProvider(accessKey, "dummy", ""),
+		HTTPClient:   install.HTTPClient().WithTransportOptions(func(tr *http.Transport) { tr.DialContext = transport.DialContext }),
+	}}
+}
+
+func (s *session) installer() *install.Installer {
+	return &install.Installer{Config: s.config, Version: s.version, Progress: func(_, line string) {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.progress.WriteString(line + "\n")
+	}}
+}
+
+// run installs a version of the code in one region.
+func (s *session) run(ctx context.Context, region, code string, r install.Request) (install.Result, error) {
+	r.Stack = cmp.Or(r.Stack, "ensure-slr")
+	r.Regions = []string{region}
+	plan, err := s.installer().Plan(ctx, region, r)
+	if err != nil {
+		return install.Result{}, err
+	}
+	return plan.Apply(ctx, []byte(code))
 }
 
 func inRegion(t *testing.T, name string, test func(*testing.T, *region)) {
 	t.Helper()
 	testbed.OnVirtualTime(t, name, func(t *testing.T, bed *testbed.Virtual) {
-		transport, stop := wire.Pipe(testbed.Regions(bed.Bed))
-		defer stop()
+		r := &region{Virtual: bed, stack: bed.Stack("ensure-slr")}
+		r.ireland = testbed.InRegion(bed.IAM, "eu-west-1")
+		defer r.ireland.Close()
+		r.mumbai = testbed.InRegion(bed.IAM, "ap-south-1")
+		defer r.mumbai.Close()
+		r.session = newSession(t, testbed.Regions(bed.Bed, r.ireland.Bed, r.mumbai.Bed), fakeiam.Admin)
 		bed.Pace = 10 * time.Second
-		test(t, &region{Virtual: bed, stack: bed.Stack("ensure-slr"), config: aws.Config{
-			Region:       bed.Region,
-			BaseEndpoint: &bed.URL,
-			Credentials:  credentials.NewStaticCredentialsProvider(fakeiam.Admin, "dummy", ""),
-			HTTPClient:   &http.Client{Transport: transport},
-		}})
+		test(t, r)
 	})
 }
 
-func (r *region) prepare(ctx context.Context, given parameters) (*install.Plan, error) {
-	return install.Prepare(ctx, r.config, install.Request{Stack: "ensure-slr", Parameters: given}, func(line string) { r.progress.WriteString(line + "\n") })
+func (r *region) try(ctx context.Context, code string, given parameters) (install.Result, error) {
+	return r.run(ctx, r.Region, code, install.Request{Parameters: given})
 }
 
-func (r *region) try(ctx context.Context, code string, given parameters) (install.Result, error) {
-	plan, err := r.prepare(ctx, given)
-	if err != nil {
-		return install.Result{}, err
-	}
-	return plan.Apply(ctx, []byte(code))
+// installIn installs the provider in another region.
+func (r *region) installIn(t *testing.T, other *testbed.Virtual, given parameters) {
+	t.Helper()
+	_, err := r.run(t.Context(), other.Region, "v1", install.Request{Parameters: given})
+	expect.NoError(t, err)
 }
 
 // install installs a version of the code, and checks that the function has it.
@@ -78,8 +127,16 @@ func (r *region) mayCreate(service string) bool {
 }
 
 // writes returns the calls since the last time that could have changed something.
-func (r *region) writes() []string {
-	return slices.DeleteFunc(r.TakeCalls(), func(call string) bool {
-		return strings.HasPrefix(call, "Describe") || strings.HasPrefix(call, "Get") || call == "HeadObject"
-	})
+func (r *region) writes() []string { return onlyWrites(r.TakeCalls()) }
+
+func onlyWrites(calls []string) []string {
+	read := regexp.MustCompile(`^(Describe|Get|List|Head)`)
+	return slices.DeleteFunc(calls, read.MatchString)
+}
+
+// edit returns a template with one piece of text replaced.
+func edit(t *testing.T, source, old, replacement string) string {
+	t.Helper()
+	expect.Contains(t, source, old)
+	return strings.Replace(source, old, replacement, 1)
 }

@@ -1,120 +1,84 @@
-// Package install deploys and upgrades the provider through CloudFormation's API.
+// Package install deploys and upgrades the provider through CloudFormation's API,
+// in one account or in a whole organisation, and reports where it is installed.
 //
-// It uses two stacks. The first holds a bucket for the function's code, and the
-// second is the provider. So the provider goes from one working template to the
-// next in a single update, whichever of our templates deployed it.
+// In one account it uses two stacks a region. The first holds a bucket for the
+// function's code, and the second is the provider. So the provider goes from one
+// working template to the next in a single update, whichever of our templates
+// deployed it. In an organisation, a stack set takes the place of the second.
+//
+// An install has two steps: a plan, which only reads, and its Apply.
 package install
 
 import (
-	"bytes"
 	"context"
-	"crypto/sha256"
 	"fmt"
+	"strings"
+	"sync"
+	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/aws/arn"
+	awshttp "github.com/aws/aws-sdk-go-v2/aws/transport/http"
 	"github.com/aws/aws-sdk-go-v2/service/cloudformation"
-	"github.com/aws/aws-sdk-go-v2/service/cloudformation/types"
-	"github.com/aws/aws-sdk-go-v2/service/s3"
 	"github.com/aws/aws-sdk-go-v2/service/sts"
-
-	"github.com/ensureslr/ensure-slr/internal/contract"
 )
 
-// Plan is what an install would do in one region.
-type Plan struct {
-	Account, Region string
-	// Stack is the provider's stack, and CodeStack holds the bucket.
-	Stack, CodeStack string
-	// Upgrade means that the provider is there already.
-	Upgrade  bool
-	Settings []Setting
+// How long one attempt at a call may take. The SDK then tries again.
+const (
+	callTimeout   = 30 * time.Second
+	uploadTimeout = 5 * time.Minute
+)
 
-	provider, bucket *stack
-	s3               *s3.Client
-	progress         func(string)
+// maxAttempts is high because CloudFormation and Organizations have low rate
+// limits, which the whole account shares.
+const maxAttempts = 8
+
+// HTTPClient returns the client for an [Installer]'s Config. The SDK's own would
+// wait for ever for an answer.
+func HTTPClient() *awshttp.BuildableClient {
+	return awshttp.NewBuildableClient().WithTimeout(callTimeout)
 }
 
-// Result is an installed provider.
-type Result struct {
-	Token string
-	// Changed is false if everything was up to date.
-	Changed bool
-	// Macro reports whether the provider comes with the macro.
-	Macro bool
+// Installer works in the account that its credentials belong to. It serves one
+// command: make every plan before you apply any.
+type Installer struct {
+	// Config has the credentials. Its region is used when no other is given.
+	Config aws.Config
+	// Version is that of this program, and so of the code that it installs.
+	Version string
+	// Progress is given a line at a time. Several regions may call it at once.
+	Progress func(region, line string)
+
+	// The plans of all new regions share one search for the account's providers.
+	searchOnce sync.Once
+	providers  []*stack
+	unread     []RegionError
 }
 
-// Prepare reads the account and region of cfg, and changes nothing. If a stack
-// is busy, it waits. The plan reports its progress a line at a time.
-func Prepare(ctx context.Context, cfg aws.Config, r Request, progress func(string)) (*Plan, error) {
-	caller, err := sts.NewFromConfig(cfg).GetCallerIdentity(ctx, nil)
+// caller is the account that the credentials belong to.
+type caller struct{ account, partition string }
+
+func (in *Installer) caller(ctx context.Context, region string) (caller, error) {
+	out, err := sts.NewFromConfig(in.config(region)).GetCallerIdentity(ctx, nil)
 	if err != nil {
-		return nil, failure("asking STS for the account", err)
+		return caller{}, failure("asking STS for the account", err)
 	}
-	// CloudFormation's rate limit is low, and every deployment in the region shares it.
-	client := cloudformation.NewFromConfig(cfg, func(o *cloudformation.Options) { o.RetryMaxAttempts = 8 })
-	p := &Plan{
-		Account: aws.ToString(caller.Account), Region: cfg.Region, Stack: r.Stack, CodeStack: r.Stack + codeSuffix,
-		s3: s3.NewFromConfig(cfg), progress: progress,
+	identity, err := arn.Parse(aws.ToString(out.Arn))
+	if err != nil {
+		return caller{}, fmt.Errorf("asking STS for the account: %w", err)
 	}
-	p.provider = &stack{client: client, progress: progress, name: p.Stack, template: providerTemplate()}
-	p.bucket = &stack{client: client, progress: progress, name: p.CodeStack, template: bucketTemplate()}
-	for _, s := range []*stack{p.provider, p.bucket} {
-		if err := s.inspect(ctx); err != nil {
-			return nil, err
-		}
-	}
-	p.Upgrade, p.Settings = p.provider.live(), r.settings(p.provider.parameters())
-	return p, nil
+	return caller{account: aws.ToString(out.Account), partition: identity.Partition}, nil
 }
 
-// Apply installs the provider with code, the function's zip.
-func (p *Plan) Apply(ctx context.Context, code []byte) (Result, error) {
-	bucketChanged, err := p.bucket.deploy(ctx, nil)
-	if err != nil {
-		return Result{}, err
-	}
-	bucket, key := p.bucket.output("Bucket"), fmt.Sprintf("%x.zip", sha256.Sum256(code))
-	uploaded, err := p.upload(ctx, bucket, key, code)
-	if err != nil {
-		return Result{}, err
-	}
-
-	parameters := []types.Parameter{
-		{ParameterKey: new(codeBucket), ParameterValue: &bucket},
-		{ParameterKey: new(codeKey), ParameterValue: &key},
-	}
-	for _, s := range p.Settings {
-		switch s.Origin {
-		case Given:
-			parameters = append(parameters, types.Parameter{ParameterKey: &s.Key, ParameterValue: &s.Value})
-		case Kept: // CloudFormation resets a parameter that is left out.
-			parameters = append(parameters, types.Parameter{ParameterKey: &s.Key, UsePreviousValue: new(true)})
-		case Default:
-		}
-	}
-	changed, err := p.provider.deploy(ctx, parameters)
-	if err != nil {
-		return Result{}, err
-	}
-	return Result{
-		Token:   p.provider.output("ServiceToken"),
-		Changed: bucketChanged || uploaded || changed,
-		Macro:   p.provider.parameters()["ExportName"] == contract.TokenExport,
-	}, nil
+func (in *Installer) config(region string) aws.Config {
+	cfg := in.Config.Copy()
+	cfg.Region = region
+	return cfg
 }
 
-// upload puts the code in the bucket, unless it is there.
-func (p *Plan) upload(ctx context.Context, bucket, key string, code []byte) (uploaded bool, err error) {
-	if _, err := p.s3.HeadObject(ctx, &s3.HeadObjectInput{Bucket: &bucket, Key: &key, ExpectedBucketOwner: &p.Account}); err == nil {
-		return false, nil
-	}
-	p.progress(fmt.Sprintf("Uploading s3://%s/%s", bucket, key))
-	_, err = p.s3.PutObject(ctx, &s3.PutObjectInput{Bucket: &bucket, Key: &key, ExpectedBucketOwner: &p.Account, Body: bytes.NewReader(code)})
-	if answered(err, "NoSuchBucket", "") {
-		return false, fmt.Errorf("the bucket %s no longer exists. Delete the stack %s, then install again", bucket, p.CodeStack)
-	}
-	if err != nil {
-		return false, failure("uploading the code to the bucket "+bucket, err)
-	}
-	return true, nil
+func (in *Installer) cloudFormation(region string) *cloudformation.Client {
+	return cloudformation.NewFromConfig(in.config(region), func(o *cloudformation.Options) { o.RetryMaxAttempts = maxAttempts })
 }
+
+// join words a list.
+func join(items []string) string { return strings.Join(items, ", ") }

@@ -5,75 +5,39 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/cloudformation"
 	"github.com/aws/aws-sdk-go-v2/service/cloudformation/types"
+
+	"github.com/ensureslr/ensure-slr/internal/provider"
 )
 
-// stack is one of the two stacks of an install.
+// stack is a provider's stack or a bucket's, which need not exist yet.
 type stack struct {
-	client   *cloudformation.Client
-	progress func(string)
-	name     string
-	template template
+	client       *cloudformation.Client
+	progress     func(string)
+	region, name string
 
 	// now is the stack as it was last read. It has no ID if there is none.
 	now types.Stack
-	// seen is the ID of the last event that needs no report.
-	seen string
+	// seen holds the IDs of the events that were reported, or that need no report.
+	seen map[string]bool
 }
 
-// deploy creates or updates the stack, and waits for the result.
-func (s *stack) deploy(ctx context.Context, parameters []types.Parameter) (changed bool, err error) {
-	capabilities := []types.Capability{types.CapabilityCapabilityIam}
-	if s.live() {
-		if err := s.skipEvents(ctx); err != nil {
-			return false, err
-		}
-		_, err := s.client.UpdateStack(ctx, &cloudformation.UpdateStackInput{
-			StackName: s.now.StackId, TemplateBody: &s.template.body, Parameters: parameters, Capabilities: capabilities,
-		})
-		if answered(err, "ValidationError", "No updates are to be performed") {
-			return false, nil
-		}
-		if err != nil {
-			return false, failure("updating the stack "+s.name, err)
-		}
-		return true, s.await(ctx, types.StackStatusUpdateComplete)
+func (in *Installer) stack(region, name string) *stack {
+	return &stack{
+		client:   in.cloudFormation(region),
+		progress: func(line string) { in.Progress(region, line) },
+		region:   region, name: name, seen: map[string]bool{},
 	}
-
-	if s.now.StackId != nil {
-		if err := s.deleteRemains(ctx); err != nil {
-			return false, err
-		}
-	}
-	created, err := s.client.CreateStack(ctx, &cloudformation.CreateStackInput{
-		StackName: &s.name, TemplateBody: &s.template.body, Parameters: parameters, Capabilities: capabilities,
-	})
-	if err != nil {
-		return false, failure("creating the stack "+s.name, err)
-	}
-	s.now, s.seen = types.Stack{StackId: created.StackId}, ""
-	return true, s.await(ctx, types.StackStatusCreateComplete)
-}
-
-// deleteRemains deletes a stack whose create failed, which cannot be updated.
-func (s *stack) deleteRemains(ctx context.Context) error {
-	s.progress(fmt.Sprintf("Deleting the stack %s, whose create failed", s.name))
-	if err := s.skipEvents(ctx); err != nil {
-		return err
-	}
-	if _, err := s.client.DeleteStack(ctx, &cloudformation.DeleteStackInput{StackName: s.now.StackId}); err != nil {
-		return failure("deleting the stack "+s.name, err)
-	}
-	return s.await(ctx, types.StackStatusDeleteComplete)
 }
 
 // read refreshes s.now. Once it has the ID, it follows the stack through a delete.
 func (s *stack) read(ctx context.Context) error {
-	out, err := s.client.DescribeStacks(ctx, &cloudformation.DescribeStacksInput{StackName: cmp.Or(s.now.StackId, &s.name)})
-	if s.now.StackId == nil && answered(err, "ValidationError", "does not exist") {
+	out, err := s.client.DescribeStacks(ctx, &cloudformation.DescribeStacksInput{StackName: s.idOrName()})
+	if isMissing(err) {
 		return nil
 	}
 	if err != nil {
@@ -81,9 +45,14 @@ func (s *stack) read(ctx context.Context) error {
 	}
 	for _, found := range out.Stacks {
 		s.now = found
+		s.name = aws.ToString(found.StackName) // The user may have given an alias.
 	}
 	return nil
 }
+
+func isMissing(err error) bool { return answered(err, "ValidationError", "does not exist") }
+
+func (s *stack) idOrName() *string { return cmp.Or(s.now.StackId, &s.name) }
 
 // live reports whether the stack exists and can be updated.
 func (s *stack) live() bool {
@@ -93,23 +62,56 @@ func (s *stack) live() bool {
 	}, s.now.StackStatus)
 }
 
-// parameters returns a live stack's values. Those of a failed create may be why it failed.
-func (s *stack) parameters() map[string]string {
-	if !s.live() {
-		return nil
-	}
-	values := map[string]string{}
-	for _, p := range s.now.Parameters {
-		values[aws.ToString(p.ParameterKey)] = aws.ToString(p.ParameterValue)
-	}
-	return values
+func inProgress(status string) bool { return strings.HasSuffix(status, "_IN_PROGRESS") }
+
+// neverRan reports whether a stack's first create failed, or was never started.
+func neverRan(status types.StackStatus) bool {
+	return strings.HasPrefix(string(status), "ROLLBACK_") || status == types.StackStatusReviewInProgress
 }
 
-func (s *stack) output(key string) string {
-	for _, o := range s.now.Outputs {
-		if aws.ToString(o.OutputKey) == key {
-			return aws.ToString(o.OutputValue)
-		}
+// isOurs reports whether one of our templates made a stack.
+func isOurs(described types.Stack) bool {
+	return strings.HasSuffix(strings.TrimSpace(aws.ToString(described.Description)), provider.Mark)
+}
+
+// isProvider reports whether a stack is a provider for the whole region.
+// One that is nested serves only the product that it came with.
+func isProvider(described types.Stack) bool {
+	_, hasSettings := readParameters(described.Parameters)[allowedServices]
+	return isOurs(described) && hasSettings && described.ParentId == nil && !neverRan(described.StackStatus)
+}
+
+// parameters returns the stack's values. A failed create has none, since they may be why it failed.
+func (s *stack) parameters() map[string]string {
+	if neverRan(s.now.StackStatus) {
+		return nil
 	}
-	return ""
+	return readParameters(s.now.Parameters)
+}
+
+// setting returns the value of a setting, also of one that is newer than the stack.
+func (s *stack) setting(key string) string { return Request{}.settings(s.parameters()).get(key).Value }
+
+// tags returns the stack's tags. A failed create has none, as for its parameters.
+func (s *stack) tags() map[string]string {
+	if neverRan(s.now.StackStatus) {
+		return nil
+	}
+	return readTags(s.now.Tags)
+}
+
+// output returns an output of a stack that was deployed. Just after a create, a read may lack it.
+func (s *stack) output(ctx context.Context, key string) (value string, err error) {
+	err = poll(ctx, fmt.Sprintf("the output %s of the stack %s", key, s.name), staleLimit, func() (bool, error) {
+		if err := s.read(ctx); err != nil {
+			return false, err
+		}
+		for _, o := range s.now.Outputs {
+			if aws.ToString(o.OutputKey) == key {
+				value = aws.ToString(o.OutputValue)
+			}
+		}
+		return value != "", nil
+	})
+	return value, err
 }

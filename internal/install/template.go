@@ -1,31 +1,22 @@
 package install
 
 import (
+	"embed"
+	"io/fs"
+	"slices"
 	"sync"
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/ensureslr/ensure-slr/internal/install/diff"
 	"github.com/ensureslr/ensure-slr/internal/provider"
 )
 
-// The parameters that say where the code is. An install chooses that itself.
-const (
-	codeBucket       = "CodeBucket"
-	codeKey          = "CodeKey"
-	codeBucketPrefix = "CodeBucketPrefix" // stackset.yaml's
-)
-
-func locatesCode(key string) bool {
-	return key == codeBucket || key == codeKey || key == codeBucketPrefix
-}
-
-// template is what an install reads of a template.
+// template is one of our templates.
 type template struct {
-	body        string
-	Description string               `yaml:"Description"`
-	Parameters  map[string]parameter `yaml:"Parameters"`
-	Resources   map[string]struct{}  `yaml:"Resources"`
-	Outputs     map[string]struct{}  `yaml:"Outputs"`
+	body       string
+	document   diff.Document
+	parameters map[string]parameter
 }
 
 type parameter struct {
@@ -36,24 +27,55 @@ type parameter struct {
 	ConstraintDescription string   `yaml:"ConstraintDescription"`
 }
 
-func readTemplate(body string) (template, error) {
-	t := template{body: body}
-	err := yaml.Unmarshal([]byte(body), &t)
-	return t, err
-}
+func (p parameter) isList() bool { return p.Type == "CommaDelimitedList" }
 
+// Today's templates are read on first use, so that other commands start at once.
 var (
-	providerTemplate = builtIn(provider.InstalledTemplate)
-	bucketTemplate   = builtIn(provider.BucketTemplate)
+	installedTemplate = lazyTemplate(provider.InstalledTemplate)
+	bucketTemplate    = lazyTemplate(provider.BucketTemplate)
+	stackSetTemplate  = lazyTemplate(provider.StackSetTemplate)
+	samTemplate       = lazyTemplate(provider.SAMTemplate)
 )
 
-// builtIn reads one of our templates on first use, so that other commands start at once.
-func builtIn(body string) func() template {
-	return sync.OnceValue(func() template {
-		t, err := readTemplate(body)
-		if err != nil {
-			panic(err)
-		}
-		return t
-	})
+// providerTemplates returns every template of the provider, of today and of each release.
+var providerTemplates = sync.OnceValue(func() []template {
+	today := []template{installedTemplate(), stackSetTemplate(), samTemplate()}
+	return slices.Concat(today, released("installed.yaml"), released("stackset.yaml"), released("template.yaml"))
+})
+
+// releases holds the templates of each release, unchanged. Against them, an
+// upgrade tells a user's edit from a change of ours.
+//
+//go:embed released/*/*.yaml
+var releases embed.FS
+
+// released returns the template of that name from each release.
+func released(name string) []template {
+	var templates []template
+	for _, path := range must(fs.Glob(releases, "released/*/"+name)) {
+		templates = append(templates, readTemplate(string(must(releases.ReadFile(path)))))
+	}
+	return templates
+}
+
+func lazyTemplate(body string) func() template {
+	return sync.OnceValue(func() template { return readTemplate(body) })
+}
+
+func readTemplate(body string) template {
+	var sections struct {
+		Parameters map[string]parameter `yaml:"Parameters"`
+	}
+	if err := yaml.Unmarshal([]byte(body), &sections); err != nil {
+		panic(err)
+	}
+	return template{body: body, document: must(diff.Read(body)), parameters: sections.Parameters}
+}
+
+// must is for reading what is compiled into the program.
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
 }

@@ -11,4 +11,11 @@ var (
 	InstalledTemplate string
 	//go:embed bucket.yaml
 	BucketTemplate string
+	//go:embed stackset.yaml
+	StackSetTemplate string
 )
+
+// SAMTemplate is template.yaml, which "slr install" recognises and upgrades.
+//
+//go:embed template.yaml
+var SAMTemplate string

@@ -2,6 +2,10 @@ package deploy
 
 import (
 	"encoding/json"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/ensureslr/ensure-slr/internal/testbed"
@@ -24,6 +28,9 @@ func TestTheInstallersPolicyHasEveryCall(t *testing.T) {
 	bed.Refuse = map[string]string{"ProviderRole": "so that the next install deletes the stack"}
 	install(t, 1)
 	bed.Refuse = nil
+	bed.Invalid = map[string]string{"ProviderRole": "so that the install asks why"}
+	install(t, 1)
+	bed.Invalid = nil
 	install(t, 0)
 
 	policy := testbed.CodeBlocks(t, "docs/install.md", "json")[0]
@@ -36,4 +43,27 @@ func TestTheInstallersPolicyHasEveryCall(t *testing.T) {
 		}
 		expect.Contains(t, policy, action)
 	}
+}
+
+// The script runs with a stand-in for the AWS CLI, which lists the files in its folder as stacks.
+func TestTheCheckBeforeRemovalFindsEveryUser(t *testing.T) {
+	const aws = `aws() { if [ "$2" = describe-stacks ]; then ls; else [ "$6" = Original ] && cat "$4"; fi; }` + "\n"
+	dir := t.TempDir()
+	for name, source := range map[string]string{
+		"imports":       string(declare("AWSServiceName: " + ecs)),
+		"only-the-line": "Transform: [AWS::LanguageExtensions, EnsureServiceLinkedRoles]\nResources: {Queue: {Type: AWS::SQS::Queue}}",
+		"plain-arn":     "Resources: {Roles: {Type: Custom::ServiceLinkedRoles, Properties: {ServiceToken: !Ref Token}}}",
+		"unrelated":     "Resources: {Role: {Type: AWS::IAM::ServiceLinkedRole}}",
+	} {
+		expect.NoError(t, os.WriteFile(filepath.Join(dir, name), []byte(source), 0o644))
+	}
+	blocks := testbed.CodeBlocks(t, "docs/install.md", "sh")
+	script := blocks[slices.IndexFunc(blocks, func(block string) bool { return strings.Contains(block, "get-template") })]
+	out, err := testbed.Run(dir, nil, "sh", "-c", aws+script)
+	expect.NoError(t, err)
+	expect.Same(t, "stacks", strings.Fields(out), "imports", "only-the-line", "plain-arn")
+
+	expect.NoError(t, os.Mkdir(filepath.Join(dir, "a-stack-that-cannot-be-read"), 0o755))
+	_, err = testbed.Run(dir, nil, "sh", "-c", aws+script)
+	expect.Error(t, err, "a-stack-that-cannot-be-read")
 }

@@ -2,19 +2,22 @@ package deploy
 
 import (
 	"fmt"
+	"path"
 	"testing"
 
 	"github.com/ensureslr/ensure-slr/internal/testbed"
 	"github.com/ensureslr/ensure-slr/internal/testbed/expect"
 )
 
-func TestTheFirstReleasesProviderUpdatesInPlace(t *testing.T) {
-	for path, given := range map[string]parameters{
-		"template.yaml": {"AllowDeletion": "true"},
-		"stackset.yaml": {"AllowDeletion": "true", "Services": ecs + "," + spot},
+func TestAReleasedProviderUpdatesInPlace(t *testing.T) {
+	for name, given := range map[string]parameters{
+		"1/template.yaml": {"AllowDeletion": "true"},
+		"1/stackset.yaml": {"AllowDeletion": "true", "Services": ecs + "," + spot},
+		"2/template.yaml": {"AllowDeletion": "true"},
+		"2/stackset.yaml": {"AllowDeletion": "true", "Services": ecs + "," + spot},
 	} {
-		virtual(t, path, func(t *testing.T, bed *testbed.Virtual) {
-			token := bed.WithProvider(t, "test/testdata/release1/"+path, given)
+		virtual(t, name, func(t *testing.T, bed *testbed.Virtual) {
+			token := bed.WithProvider(t, "internal/install/released/"+name, given)
 			provider, app := bed.Stack("provider"), bed.Stack("app")
 			expect.NoError(t, app.Deploy(declare(claimed), nil))
 			// roles prints every role with its ID and its tags, which are its claims.
@@ -28,7 +31,7 @@ func TestTheFirstReleasesProviderUpdatesInPlace(t *testing.T) {
 			resources, rolesBefore, physicalID := provider.Resources, roles(), app.Resources["Role"].PhysicalID
 			expect.Contains(t, fmt.Sprint(rolesBefore), "ensure-slr:claim:")
 
-			expect.Equal(t, "the token", bed.WithProvider(t, path, given), token)
+			expect.Equal(t, "the token", bed.WithProvider(t, path.Base(name), given), token)
 			for id, before := range resources {
 				expect.Equal(t, id, provider.Resources[id].PhysicalID, before.PhysicalID)
 				expect.Lacks(t, fmt.Sprint(provider.History(id)[1:]), "CREATE", "DELETE")

@@ -30,6 +30,9 @@ var files = map[string]form{
 	"template.yaml":                    {SAM: true},
 	"stackset.yaml":                    {StackSet: true},
 	"internal/provider/installed.yaml": {},
+	// slr carries these copies, since Go cannot embed a file of a parent folder.
+	"internal/provider/template.yaml": {SAM: true},
+	"internal/provider/stackset.yaml": {StackSet: true},
 }
 
 func main() {

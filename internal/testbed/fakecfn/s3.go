@@ -73,3 +73,10 @@ func (c *Cloud) object(bucket, key string) (string, error) {
 	}
 	return content, err
 }
+
+// PutObject puts an object in a bucket that a stack made.
+func (c *Cloud) PutObject(bucket, key, content string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.buckets[bucket][key] = content
+}

@@ -141,7 +141,12 @@ func (s *Stack) rollBack(changes []change) error {
 	for _, c := range changes {
 		if c.before == nil || c.after.PhysicalID != c.before.PhysicalID {
 			obsolete = append(obsolete, c.after)
-		} else if err := s.put(c.before, c.after); err != nil {
+			continue
+		}
+		if s.cloud.Refuse[c.before.logicalID] != "" { // The update left it as it was.
+			continue
+		}
+		if err := s.put(c.before, c.after); err != nil {
 			errs = append(errs, fmt.Errorf("UPDATE_ROLLBACK_FAILED: %s: %w", c.before.logicalID, err))
 		}
 	}

@@ -1,0 +1,150 @@
+package install
+
+import (
+	"context"
+	"crypto/rand"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/cloudformation"
+	"github.com/aws/aws-sdk-go-v2/service/cloudformation/types"
+)
+
+// operation is a create, update or delete that this run started.
+type operation struct {
+	// token makes the write safe to repeat, and marks its events.
+	token string
+	// id is CloudFormation's own mark on them, if the answer to the write gave one.
+	id string
+}
+
+func newOperation() operation { return operation{token: newToken()} }
+
+func newToken() string { return "slr-" + rand.Text() }
+
+func (op operation) caused(e types.StackEvent) bool {
+	return aws.ToString(e.ClientRequestToken) == op.token || aws.ToString(e.OperationId) == op.id
+}
+
+// follow reports an operation's events until it ends, and fails unless it ends in want.
+// It does not trust the stack's status, which may still be that of an earlier operation.
+func (s *stack) follow(ctx context.Context, op operation, want types.ResourceStatus) error {
+	var events []types.StackEvent
+	err := poll(ctx, "the stack "+s.name, stackLimit, func() (bool, error) {
+		latest, err := s.newEvents(ctx)
+		for _, e := range latest {
+			if !op.caused(e) {
+				continue
+			}
+			s.report(e)
+			events = append(events, e)
+			if endsOperation(e) {
+				return true, nil
+			}
+		}
+		return false, err
+	})
+	if err != nil {
+		return err
+	}
+	status := events[len(events)-1].ResourceStatus
+	if status == want {
+		return nil
+	}
+	return fmt.Errorf("the stack %s is %s: %s", s.name, status, s.cause(ctx, events))
+}
+
+func endsOperation(e types.StackEvent) bool {
+	isOfTheStack := aws.ToString(e.PhysicalResourceId) == aws.ToString(e.StackId)
+	return isOfTheStack && !inProgress(string(e.ResourceStatus))
+}
+
+func (s *stack) report(e types.StackEvent) {
+	s.progress(aws.ToString(e.LogicalResourceId) + " " + string(e.ResourceStatus))
+}
+
+// cause returns the reason of the first event that went wrong. The later
+// failures only follow from it. An export that is refused has no failed event,
+// so there the rollback gives the reason.
+func (s *stack) cause(ctx context.Context, events []types.StackEvent) string {
+	for _, e := range events {
+		status := string(e.ResourceStatus)
+		reason := aws.ToString(e.ResourceStatusReason)
+		switch {
+		case reason == "" || !strings.HasSuffix(status, "_FAILED") && !strings.Contains(status, "ROLLBACK"):
+			continue
+		case strings.Contains(reason, "DescribeEvents"):
+			return s.validationErrors(ctx, events[0], reason)
+		}
+		return aws.ToString(e.LogicalResourceId) + " failed: " + reason
+	}
+	return "its events give no reason"
+}
+
+// validationErrors returns why validation failed, which an event's own reason leaves out.
+func (s *stack) validationErrors(ctx context.Context, first types.StackEvent, reason string) string {
+	var problems []string
+	pages := cloudformation.NewDescribeEventsPaginator(s.client, &cloudformation.DescribeEventsInput{StackName: first.StackId, OperationId: first.OperationId})
+	for pages.HasMorePages() {
+		page, err := pages.NextPage(ctx)
+		if err != nil {
+			return fmt.Sprintf("%s (%v)", reason, failure("reading the validation errors", err))
+		}
+		for _, e := range page.OperationEvents {
+			if e.ValidationStatus == types.ValidationStatusFailed {
+				problems = append(problems, aws.ToString(e.ValidationPath)+": "+aws.ToString(e.ValidationStatusReason))
+			}
+		}
+	}
+	if len(problems) == 0 {
+		return reason
+	}
+	return "validation failed: " + strings.Join(problems, "; ")
+}
+
+// newEvents returns the events that were not seen before, the oldest first.
+func (s *stack) newEvents(ctx context.Context) ([]types.StackEvent, error) {
+	var events []types.StackEvent
+	pages := s.eventPages()
+	for pages.HasMorePages() {
+		page, err := pages.NextPage(ctx)
+		if isMissing(err) { // The stack is too new to be read.
+			return nil, nil
+		}
+		if err != nil {
+			return nil, failure("reading the events of the stack "+s.name, err)
+		}
+		old := slices.IndexFunc(page.StackEvents, func(e types.StackEvent) bool { return s.seen[aws.ToString(e.EventId)] })
+		if old >= 0 {
+			events = append(events, page.StackEvents[:old]...)
+			break
+		}
+		events = append(events, page.StackEvents...)
+	}
+	s.markSeen(events)
+	slices.Reverse(events)
+	return events, nil
+}
+
+// skipEvents passes over the events so far, so that a long history is never read.
+func (s *stack) skipEvents(ctx context.Context) error {
+	page, err := s.eventPages().NextPage(ctx)
+	if err != nil {
+		return failure("reading the events of the stack "+s.name, err)
+	}
+	s.markSeen(page.StackEvents)
+	return nil
+}
+
+func (s *stack) markSeen(events []types.StackEvent) {
+	for _, e := range events {
+		s.seen[aws.ToString(e.EventId)] = true
+	}
+}
+
+// eventPages lists the events, the newest first.
+func (s *stack) eventPages() *cloudformation.DescribeStackEventsPaginator {
+	return cloudformation.NewDescribeStackEventsPaginator(s.client, &cloudformation.DescribeStackEventsInput{StackName: s.idOrName()})
+}

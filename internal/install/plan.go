@@ -1,0 +1,105 @@
+package install
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/ensureslr/ensure-slr/internal/contract"
+)
+
+// codeSuffix makes the name of the bucket's stack from that of the provider's.
+const codeSuffix = "-code"
+
+// Change is what an install would make of a provider.
+type Change struct {
+	// Upgrade means that the provider is there already.
+	Upgrade bool
+	// OldVersion is empty if the provider is new, or its version is not known.
+	OldVersion, Version string
+	Settings            Settings
+	// Tags are the old ones, and those that were given.
+	OldTags, Tags map[string]string
+}
+
+// HasMacro reports whether the provider comes with the macro.
+func (c Change) HasMacro() bool { return c.Settings.get(exportName).Value == contract.TokenExport }
+
+// Plan is what an install would do in one region of one account.
+type Plan struct {
+	Change
+	Account, Region string
+	// Stack is the provider's stack, and CodeStack holds the bucket.
+	Stack, CodeStack string
+
+	provider *stack
+	bucket   *bucket
+}
+
+// Result is an installed provider.
+type Result struct {
+	Token string
+	// Changed is false if everything was up to date.
+	Changed bool
+}
+
+// Plan reads a region, and changes nothing. If a stack is busy, it waits.
+func (in *Installer) Plan(ctx context.Context, region string, r Request) (*Plan, error) {
+	who, err := in.caller(ctx, region)
+	if err != nil {
+		return nil, err
+	}
+	provider := in.stack(region, r.Stack)
+	if err := provider.inspect(ctx); err != nil {
+		return nil, err
+	}
+	settings := r.settings(provider.parameters())
+	if err := provider.checkEdits(ctx, providerTemplates(), settings); err != nil {
+		return nil, err
+	}
+	bucket, err := in.bucket(ctx, who, region, provider.name+codeSuffix, bucketTemplate())
+	if err != nil {
+		return nil, err
+	}
+	if !provider.live() {
+		settings, err = in.inherit(ctx, who, region, r)
+		if err != nil {
+			return nil, err
+		}
+	}
+	if err := settings.checkForAccount(who, region); err != nil {
+		return nil, err
+	}
+
+	bucket.tags = r.Tags
+	return &Plan{
+		Change: Change{
+			Upgrade:    provider.live(),
+			OldVersion: versionOf(provider.parameters()[codeKey]),
+			Version:    in.version(),
+			Settings:   settings,
+			OldTags:    provider.tags(),
+			Tags:       mergeTags(provider.tags(), r.Tags),
+		},
+		Account: who.account, Region: region, Stack: provider.name, CodeStack: bucket.stack.name,
+		provider: provider, bucket: bucket,
+	}, nil
+}
+
+// Apply installs the provider with code, the function's zip.
+func (p *Plan) Apply(ctx context.Context, code []byte) (Result, error) {
+	key := keyOf(p.Version, code)
+	stored, err := p.bucket.store(ctx, key, code)
+	if err != nil {
+		return Result{}, err
+	}
+	parameters := append(p.Settings.parameters(), given(codeBucket, p.bucket.name), given(codeKey, key))
+	deployed, err := p.provider.deploy(ctx, installedTemplate(), parameters, p.Tags)
+	if err != nil {
+		return Result{}, err
+	}
+	token, err := p.provider.output(ctx, "ServiceToken")
+	if err != nil {
+		return Result{}, fmt.Errorf("the provider is installed, but its token could not be read: %w", err)
+	}
+	return Result{Token: token, Changed: stored || deployed}, nil
+}

@@ -1,0 +1,58 @@
+package install
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/aws/aws-sdk-go-v2/aws/arn"
+)
+
+// checkTogether refuses settings that contradict each other.
+func (all Settings) checkTogether() error {
+	if all.get(existingRoleArn).Value != "" {
+		for _, key := range []string{allowedServices, allowDeletion, permissionsBoundary, rolePath} {
+			if s := all.get(key); s.Value != defaultOf(key) {
+				return fmt.Errorf("%s is %s (%s), which has no effect with ExistingRoleArn. Set that on the role itself, and give --parameter %s=%s",
+					key, s.Value, s.Origin, key, Word(key, defaultOf(key)))
+			}
+		}
+	}
+
+	allowed := principals(all.get(allowedServices).Value)
+	forbidden := slices.DeleteFunc(principals(all.get(services).Value), func(service string) bool {
+		return len(allowed) == 0 || slices.Contains(allowed, service)
+	})
+	// A provider that already runs with both lists found those roles in the account.
+	unchanged := all.get(services).Origin == Kept && all.get(allowedServices).Origin == Kept
+	if len(forbidden) > 0 && !unchanged {
+		return fmt.Errorf("the parameter Services has %s, which AllowedServices (%s) does not allow. Add it to AllowedServices, or leave it out of Services",
+			join(forbidden), join(allowed))
+	}
+	return nil
+}
+
+// checkForAccount refuses settings that cannot work in one region of an account.
+func (all Settings) checkForAccount(who caller, region string) error {
+	for _, key := range []string{existingRoleArn, permissionsBoundary} {
+		resource, err := arn.Parse(all.get(key).Value)
+		if err == nil && (resource.Partition != who.partition || resource.AccountID != who.account && resource.AccountID != managedByAWS) {
+			return fmt.Errorf("%s is %s, but your credentials belong to the account %s in the partition %s. Check --profile and the ARN",
+				key, resource, who.account, who.partition)
+		}
+	}
+	if err := all.checkLogKey(region); err != nil {
+		return err
+	}
+	return all.checkTogether()
+}
+
+// managedByAWS is the account in the ARN of an AWS managed policy.
+const managedByAWS = "aws"
+
+func (all Settings) checkLogKey(region string) error {
+	key, err := arn.Parse(all.get(logKeyArn).Value)
+	if err == nil && key.Region != region {
+		return fmt.Errorf("LogKeyArn is a key in %s, and a log in %s needs a key of its own region", key.Region, region)
+	}
+	return nil
+}
