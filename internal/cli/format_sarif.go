@@ -14,7 +14,9 @@ type object = map[string]any
 
 // writeSARIF writes SARIF 2.1.0, for code scanning.
 func writeSARIF(w io.Writer, c checked) error {
-	rules, results, notifications := []object{}, []object{}, []object{}
+	rules := []object{}
+	results := []object{}
+	notifications := []object{}
 	for _, rule := range check.Rules {
 		rules = append(rules, object{
 			"id":               rule.Name,
@@ -23,15 +25,15 @@ func writeSARIF(w io.Writer, c checked) error {
 			"help":             sarifText(rule.Help),
 		})
 	}
-	for i, stack := range c.Stacks {
+	for i, st := range c.Stacks {
 		report := c.reports[i]
 		for _, f := range report.Findings {
-			result := sarifEntry("error", stack.Name, f.Line, about(stack, f.Resource, f.Message()))
+			result := sarifEntry("error", st.Name, f.Line, about(st, f.Resource, f.Message()))
 			result["ruleId"] = f.Rule
 			results = append(results, result)
 		}
 		for _, note := range report.Notes {
-			notifications = append(notifications, sarifEntry("note", stack.Name, note.Line, about(stack, note.Resource, note.Message)))
+			notifications = append(notifications, sarifEntry("note", st.Name, note.Line, about(st, note.Resource, note.Message)))
 		}
 	}
 	for _, passed := range c.Passed {
@@ -45,9 +47,11 @@ func writeSARIF(w io.Writer, c checked) error {
 		"$schema": "https://json.schemastore.org/sarif-2.1.0.json",
 		"version": "2.1.0",
 		"runs": []object{{
-			"tool":        object{"driver": object{"name": "slr", "rules": rules}},
-			"results":     results,
-			"invocations": []object{{"executionSuccessful": len(c.Broken) == 0, "toolExecutionNotifications": notifications}},
+			"tool":    object{"driver": object{"name": "slr", "rules": rules}},
+			"results": results,
+			// GitHub refuses the whole log of a run that failed, findings and all. A broken
+			// input shows in the notifications and the exit status.
+			"invocations": []object{{"executionSuccessful": true, "toolExecutionNotifications": notifications}},
 		}},
 	})
 }
@@ -60,7 +64,8 @@ func sarifText(text string) object { return object{"text": sarifEscapes.Replace(
 func sarifEntry(level, file string, line int, message string) object {
 	uri := url.URL{Path: filepath.ToSlash(filepath.Clean(file))}
 	if filepath.IsAbs(file) {
-		uri.Scheme, uri.Path = "file", "/"+strings.TrimPrefix(uri.Path, "/")
+		uri.Scheme = "file"
+		uri.Path = "/" + strings.TrimPrefix(uri.Path, "/")
 	}
 	return object{
 		"level":   level,
