@@ -86,3 +86,39 @@ func TestSARIFHasWhatGitHubNeeds(t *testing.T) {
 		}
 	}
 }
+
+func TestABrokenInputDoesNotSpoilTheSARIF(t *testing.T) {
+	type log struct {
+		Runs []struct {
+			Results     []struct{ RuleID string }
+			Invocations []struct {
+				ExecutionSuccessful        bool
+				ToolExecutionNotifications []struct{ Level string }
+			}
+		}
+	}
+	dir := t.TempDir()
+	write(t, dir, "app.yaml", bareCluster)
+	write(t, dir, "broken.yaml", "Resources: [")
+	got := decode[log](t, slr(t, 2, "check", "--format", "sarif", dir).out)
+	expect.Equal(t, "log", fmt.Sprint(got), "{[{[{undeclared-role}] [{true [{error}]}]}]}")
+}
+
+func TestARepeatedKeyIsANote(t *testing.T) {
+	got := checkInput(t, 1, "Resources:\n  Cluster:\n    Type: AWS::SNS::Topic\n    Type: AWS::ECS::Cluster\n").out
+	expect.Contains(t, got, "-:2: undeclared-role: Cluster", `-:4: note: The key "Type" is repeated`)
+}
+
+const stackSetOfACluster = `Resources:
+  Baseline:
+    Type: AWS::CloudFormation::StackSet
+    Properties:
+      TemplateBody: |
+        Resources:
+          Cluster:
+            Type: AWS::ECS::Cluster
+`
+
+func TestCheckReadsAStackSetsBody(t *testing.T) {
+	expect.Contains(t, checkInput(t, 1, stackSetOfACluster).out, "-:7: undeclared-role: Cluster in stack set Baseline: ")
+}

@@ -21,7 +21,7 @@ func (f *inputFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.BoolVar(&f.includeAutomatic, "include-automatic", false, "also the roles that AWS would create, for a deployer that may not create roles")
 	flags.StringArrayVar(&f.provided, "provided", nil, "a `SERVICE` whose role is created elsewhere (repeatable)")
-	flags.StringArrayVar(&f.exclude, "exclude", nil, "a `GLOB` of files or folders to leave out (repeatable)")
+	flags.StringArrayVar(&f.exclude, "exclude", nil, "a `GLOB` of files or folders to leave out, at any depth within a PATH (repeatable)")
 	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("provided", completeServices))
 }
 
@@ -42,8 +42,9 @@ func (f *inputFlags) load(cmd *cobra.Command, paths []string) (in source.Inputs,
 	} else {
 		in = source.Load(paths, cmd.InOrStdin(), exclude)
 	}
-	for _, stack := range slices.Concat(in.Stacks, in.Context) {
-		stack.Provided, stack.IncludeAutomatic = provided, f.includeAutomatic
+	for _, st := range slices.Concat(in.Stacks, in.Context) {
+		st.Provided = provided
+		st.IncludeAutomatic = f.includeAutomatic
 	}
 	return in, nil
 }

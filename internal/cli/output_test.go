@@ -16,7 +16,7 @@ func TestNamesStayText(t *testing.T) {
 	expect.NoError(t, err)
 	t.Chdir(t.TempDir())
 	write(t, ".", hostile, `{"Resources": {`+string(id)+`: {"Type": "AWS::ECS::Cluster"}}}`)
-	write(t, ".", hostile+".broken", "Resources: [")
+	write(t, ".", hostile+".broken", bareCluster+"   Oops: 1\n")
 
 	for _, format := range []string{"text", "json", "sarif"} {
 		got := slr(t, 2, "check", "--verbose", "--format", format, ".")

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"slices"
 
 	"golang.org/x/term"
 
@@ -60,15 +59,20 @@ func (p printer) note(st *stack.Stack, n stack.Note) {
 // passed writes a line for each reason to pass over a file or, if each is true,
 // for each file.
 func (p printer) passed(files []source.Passed, each bool) {
-	for rest := slices.Clone(files); len(rest) > 0; {
-		first, before := rest[0], len(rest)
-		if rest = rest[1:]; !each {
-			rest = slices.DeleteFunc(rest, func(f source.Passed) bool { return f.Reason == first.Reason })
+	filesWith := map[string]int{}
+	for _, f := range files {
+		filesWith[f.Reason]++
+	}
+	said := map[string]bool{}
+	for _, f := range files {
+		others := filesWith[f.Reason] - 1
+		switch {
+		case each || others == 0:
+			printLine(p, "Passed over %s: %s", f.File, f.Reason)
+		case !said[f.Reason]:
+			printLine(p, "Passed over %s and %s: %s", f.File, count(others, "other file"), f.Reason)
 		}
-		if more := before - len(rest) - 1; more > 0 {
-			first.File += " and " + count(more, "other file")
-		}
-		printLine(p, "Passed over %s: %s", first.File, first.Reason)
+		said[f.Reason] = true
 	}
 }
 
@@ -82,8 +86,12 @@ func place(st *stack.Stack, line int) string {
 
 // about puts before a message the resource that it is about, if there is one.
 func about(st *stack.Stack, id, message string) string {
-	if r := st.Template.Resource(id); r != nil {
-		return r.Label() + ": " + message
+	r := st.Template.Resource(id)
+	switch {
+	case r == nil:
+		return message
+	case st.StackSet != "":
+		return fmt.Sprintf("%s in stack set %s: %s", r.Label(), st.StackSet, message)
 	}
-	return message
+	return r.Label() + ": " + message
 }

@@ -11,6 +11,8 @@ import (
 	"github.com/ensureslr/ensure-slr/internal/stack"
 )
 
+const manifestName = "manifest.json"
+
 var environmentAccount = regexp.MustCompile(`^aws://(\d{12})/`)
 
 // manifest is what we use of the manifest.json in a CDK cloud assembly. A stage
@@ -24,18 +26,20 @@ type manifest struct {
 }
 
 // linkAssemblies adds what CDK says of its templates: their accounts, their order
-// and which are deployed together. It returns the manifests that it cannot read.
-func (l *loader) linkAssemblies() (passed []Passed) {
+// and which are deployed together. It returns the manifests that it cannot read,
+// if they are beside one of the first n files.
+func (l *loader) linkAssemblies(n int) (passed []Passed) {
 	isAssembly := map[string]bool{}
-	for _, f := range l.files {
-		st, dir := f.template(), filepath.Dir(f.name)
+	for i, f := range l.files {
+		st := f.template()
+		dir := filepath.Dir(f.name)
 		if st == nil || f.name == stdin {
 			continue
 		}
 		if _, seen := isAssembly[dir]; !seen {
-			name := filepath.Join(dir, "manifest.json")
+			name := filepath.Join(dir, manifestName)
 			text, err := readSmall(name)
-			if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			if i < n && err != nil && !errors.Is(err, fs.ErrNotExist) {
 				passed = append(passed, Passed{name, fmt.Sprintf("If this is CDK's manifest, the order of the stacks is not known, since %v.", err)})
 			}
 			var m manifest
@@ -49,11 +53,11 @@ func (l *loader) linkAssemblies() (passed []Passed) {
 }
 
 // linkManifest reports whether the manifest names any template.
-func (l *loader) linkManifest(dir string, m manifest) (isAssembly bool) {
+func (l *loader) linkManifest(dir string, m manifest) bool {
 	stacks := map[string]*stack.Stack{}
 	for id, artifact := range m.Artifacts {
 		if name := artifact.Properties.TemplateFile; name != "" {
-			stacks[id], isAssembly = l.find(filepath.Join(dir, name)).template(), true
+			stacks[id] = l.find(filepath.Join(dir, name)).template()
 		}
 	}
 	for id, st := range stacks {
@@ -70,7 +74,7 @@ func (l *loader) linkManifest(dir string, m manifest) (isAssembly bool) {
 			}
 		}
 	}
-	return isAssembly
+	return len(stacks) > 0
 }
 
 // deployTogether puts a stack and all that is nested in it into a deployment.

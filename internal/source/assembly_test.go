@@ -46,3 +46,24 @@ func TestAHugeManifestIsNotRead(t *testing.T) {
 	expect.Equal(t, "inputs", describe(in), "a passed:manifest.json")
 	expect.Contains(t, in.Passed[0].Reason, "over the limit of 64 MB")
 }
+
+func TestACDKAppMustBeSynthesized(t *testing.T) {
+	const manifest = `{"artifacts": {"A": {"properties": {"templateFile": "A"}}}}`
+	for name, c := range map[string]struct {
+		files files
+		want  string
+	}{
+		"alone":                   {files{"cdk.json": "{}"}, "broken:cdk.json"},
+		"beside a template":       {files{"cdk.json": "{}", "a": empty}, "a broken:cdk.json"},
+		"one of two":              {files{"x/cdk.json": "{}", "y/cdk.json": "{}", "y/cdk.out/manifest.json": manifest, "y/cdk.out/A": empty}, "y/cdk.out/A broken:x/cdk.json"},
+		"a synth that failed":     {files{"cdk.json": "{}", "cdk.out/A": empty}, "cdk.out/A broken:cdk.json"},
+		"with --output":           {files{"cdk.json": "{}", "out/manifest.json": manifest, "out/A": empty}, "out/A"},
+		"into a hidden folder":    {files{"cdk.json": `{"output": ".out"}`, ".out/manifest.json": manifest, ".out/A": empty}, ".out/A"},
+		"an app that is left out": {files{"a": empty, "draft/cdk.json": "{}", "node_modules/x/cdk.json": "{}"}, "a"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			inFolder(t, c.files)
+			expect.Equal(t, "inputs", describe(load(t, ".", "draft")), c.want)
+		})
+	}
+}

@@ -10,7 +10,8 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 )
 
-// Globs name the files and folders to leave out. Each may match at any depth.
+// Globs name the files and folders to leave out. Each may match at any depth
+// within an input, but never a folder above it.
 type Globs struct{ patterns []string }
 
 // NewGlobs returns an error for a malformed pattern.
@@ -20,23 +21,46 @@ func NewGlobs(patterns []string) (Globs, error) {
 		if pattern == "" || !doublestar.ValidatePathPattern(pattern) {
 			return g, fmt.Errorf("%q is not a pattern: give one such as 'test/**' or '*.draft.yaml'", pattern)
 		}
-		g.patterns = append(g.patterns, "**/"+slashed(pattern))
+		g.patterns = append(g.patterns, slashed(pattern))
 	}
 	return g, nil
 }
 
-// match reports whether a pattern matches the end of a path.
-func (g Globs) match(name string) bool {
-	return slices.ContainsFunc(g.patterns, func(pattern string) bool { return doublestar.MatchUnvalidated(pattern, slashed(name)) })
-}
-
-// cover is match for a file that no walk has led to: its folders count too, as far
-// as they are within the working folder.
-func (g Globs) cover(name string) bool {
-	if name == stdin || filepath.Clean(name) == "." {
+// match reports whether a file is left out, by its own name or that of one of its
+// folders. root is the folder that the patterns are relative to.
+func (g Globs) match(root, name string) bool {
+	if len(g.patterns) == 0 || name == stdin {
 		return false
 	}
-	return g.match(name) || filepath.IsLocal(name) && g.cover(filepath.Dir(filepath.Clean(name)))
+	relative, err := filepath.Rel(absolute(root), absolute(name))
+	if err != nil { // It is on another drive.
+		relative = filepath.Base(name)
+	}
+	for part := slashed(relative); part != "." && path.Base(part) != ".."; part = path.Dir(part) {
+		matches := func(pattern string) bool { return doublestar.MatchUnvalidated("**/"+pattern, part) }
+		if slices.ContainsFunc(g.patterns, matches) || g.matchFromRoot(root, part) {
+			return true
+		}
+	}
+	return g.matchFromRoot(root, ".")
+}
+
+// matchFromRoot tries the patterns that start with root's own path, as in
+// "slr check infra --exclude 'infra/old/**'".
+func (g Globs) matchFromRoot(root, relative string) bool {
+	root = slashed(root)
+	return slices.ContainsFunc(g.patterns, func(pattern string) bool {
+		return strings.HasPrefix(pattern+"/", root+"/") && doublestar.MatchUnvalidated(pattern, path.Join(root, relative))
+	})
+}
+
+// rootOf returns the folder that patterns are relative to for a file that the user
+// names: the working folder if the file is under it, or else the file's own.
+func rootOf(name string) string {
+	if within(".", name) {
+		return "."
+	}
+	return filepath.Dir(name)
 }
 
 func slashed(name string) string {

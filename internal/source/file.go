@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 
 	"github.com/ensureslr/ensure-slr/internal/stack"
 	"github.com/ensureslr/ensure-slr/internal/template"
@@ -18,22 +17,26 @@ const stdin = "-"
 
 // file is a file and what came of reading it.
 type file struct {
-	name   string
-	named  bool           // by the user, so that it must be a template or a plan
+	name  string
+	path  string // its [realPath]
+	root  string // the folder that --exclude is relative to, for the files that it names
+	named bool   // by the user, so that it must be a template or a plan
+
 	stacks []*stack.Stack // one for a template, and one for each account of a plan
+	bodies []*stack.Stack // of the template's stack sets
 	err    error
 }
 
-func (f *file) open(standardInput io.Reader) {
+func (f *file) open(standardInput io.Reader) error {
 	if f.name == stdin {
-		f.err = f.read(standardInput)
-		return
+		return f.read(standardInput)
 	}
 	r, err := os.Open(f.name)
-	if f.err = err; err == nil {
-		defer r.Close()
-		f.err = f.read(r)
+	if err != nil {
+		return err
 	}
+	defer r.Close()
+	return f.read(r)
 }
 
 func (f *file) read(r io.Reader) error {
@@ -50,11 +53,34 @@ func (f *file) read(r io.Reader) error {
 		}
 		return err
 	}
-	t, err := template.Read(text)
-	if err == nil {
-		f.stacks = []*stack.Stack{{Name: f.name, Template: t}}
+	return f.readTemplate(text)
+}
+
+func (f *file) readTemplate(r io.Reader) error {
+	text, err := template.Decode(r)
+	if err != nil {
+		return err
 	}
-	return err
+	if !f.named && !mayBeTemplate(text) {
+		return template.ErrNotTemplate
+	}
+	t, repeated, err := template.ReadText(text)
+	if err != nil {
+		return classify(f.name, text, err)
+	}
+	st := &stack.Stack{Name: f.name, Template: t, Notes: repeatNotes(repeated)}
+	f.stacks = []*stack.Stack{st}
+	f.bodies = readBodies(st)
+	return nil
+}
+
+func repeatNotes(repeated []template.Field) []stack.Note {
+	var notes []stack.Note
+	for _, f := range repeated {
+		message := fmt.Sprintf("The key %q is repeated here, and only its last value counts. Remove or rename one.", f.Key)
+		notes = append(notes, stack.Note{Line: f.Line, Message: message})
+	}
+	return notes
 }
 
 // template returns the file's stack if it is a template, or else nil.
@@ -65,8 +91,8 @@ func (f *file) template() *stack.Stack {
 	return f.stacks[0]
 }
 
-// meant reports whether the file is a template or a plan, even a broken one.
-func (f *file) meant() bool {
+// isInput reports whether the file is a template or a plan, even a broken one.
+func (f *file) isInput() bool {
 	return !errors.Is(f.err, template.ErrNotTemplate) && !errors.Is(f.err, terraform.ErrNotPlan) && f.reason() == ""
 }
 
@@ -78,34 +104,4 @@ func (f *file) reason() string {
 		}
 	}
 	return ""
-}
-
-// regular reports whether reading a file will end, unlike reading a pipe.
-func regular(name string) bool {
-	info, err := os.Stat(name)
-	return err == nil && info.Mode().IsRegular()
-}
-
-// readSmall reads a regular file that describes others.
-func readSmall(name string) ([]byte, error) {
-	const maxSize = 64 << 20
-	info, err := os.Stat(name)
-	switch {
-	case err != nil || !info.Mode().IsRegular():
-		return nil, os.ErrNotExist
-	case info.Size() > maxSize:
-		return nil, fmt.Errorf("it is over the limit of %d MB", maxSize>>20)
-	}
-	return os.ReadFile(name)
-}
-
-// realPath is the same for all the names of a file.
-func realPath(name string) string {
-	if absolute, err := filepath.Abs(name); err == nil && name != stdin {
-		name = absolute
-	}
-	if target, err := filepath.EvalSymlinks(name); err == nil {
-		return target
-	}
-	return name
 }

@@ -12,32 +12,34 @@ import (
 type folder struct {
 	name     string
 	files    []*file
-	excluded bool // something in it was
+	apps     []string // the cdk.json of each CDK app in it
+	excluded bool     // something in it was
 }
 
-// walk adds the files under a folder.
-func (l *loader) walk(dir string) folder {
-	found := folder{name: dir}
+// walk adds the files under dir, which is the folder itself or belongs to it.
+func (l *loader) walk(found *folder, dir string) {
 	add := func(name string) {
 		if regular(name) { // A dangling link is no more a template than a socket is.
-			found.files = append(found.files, l.add(name))
+			found.files = append(found.files, l.add(name, found.name))
 		}
 	}
-	root := dir + string(filepath.Separator) // With this, WalkDir enters a link.
-	_ = filepath.WalkDir(root, func(name string, entry fs.DirEntry, err error) error {
+	top := dir + string(filepath.Separator) // With this, WalkDir enters a link.
+	_ = filepath.WalkDir(top, func(name string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil:
-			found.files = append(found.files, l.add(name)) // Opening it reports the error.
-			return nil                                     //nolint:nilerr // The other files are still checked.
-		case name == root:
-			return nil
-		case l.exclude.match(name):
+			found.files = append(found.files, l.add(name, found.name)) // Opening it reports the error.
+			return nil                                                 //nolint:nilerr // The other files are still checked.
+		case l.exclude.match(found.name, name):
 			found.excluded = true
+		case name == top:
+			return nil
+		case entry.Name() == cdkSettings && regular(name):
+			found.apps = append(found.apps, name)
 		case !entry.IsDir():
 			add(name)
 		case entry.Name() == packageFolder:
 			add(filepath.Join(name, packagedTemplate))
-		case !foreign(entry.Name()):
+		case !holdsCopies(entry.Name()):
 			return nil
 		}
 		if entry.IsDir() {
@@ -45,18 +47,19 @@ func (l *loader) walk(dir string) folder {
 		}
 		return nil
 	})
-	return found
 }
 
-// foreign reports whether a folder holds other people's files, or copies.
-func foreign(name string) bool {
-	return name == "node_modules" || name == "vendor" || strings.HasPrefix(name, ".") || strings.HasPrefix(name, "asset.")
+// holdsCopies reports whether a folder's name is that of installed modules, or of
+// a tool's own files.
+func holdsCopies(name string) bool {
+	installed := []string{"node_modules", "bower_components", "vendor", "site-packages"}
+	return slices.Contains(installed, name) || strings.HasPrefix(name, ".") || strings.HasPrefix(name, "asset.")
 }
 
-// lack returns an error if the folder has nothing to check. A gate that checks
-// nothing must not pass.
-func (f folder) lack() error {
-	if slices.ContainsFunc(f.files, (*file).meant) {
+// checkNotEmpty returns an error if the folder has nothing to check, since a gate
+// that checks nothing must not pass. If there are other inputs, it may be excluded.
+func (f *folder) checkNotEmpty(hasOthers bool) error {
+	if slices.ContainsFunc(f.files, (*file).isInput) || f.excluded && hasOthers {
 		return nil
 	}
 	if i := slices.IndexFunc(f.files, func(f *file) bool { return f.reason() != "" }); i >= 0 {
@@ -65,5 +68,5 @@ func (f folder) lack() error {
 	if f.excluded {
 		return errors.New("there is no template in this folder that --exclude leaves in")
 	}
-	return errors.New(`there is no template in this folder: for a CDK app, run "cdk synth" and give cdk.out`)
+	return errors.New("there is no template in this folder")
 }

@@ -19,6 +19,12 @@ type Inputs struct {
 	Context []*stack.Stack
 	Broken  []Broken
 	Passed  []Passed
+
+	// Embedded holds the Stacks that are a stack set's TemplateBody. Their Name is
+	// that of the file around them.
+	Embedded map[*stack.Stack]bool
+	// NotOwned holds the Stacks whose files must not be changed, each with the reason.
+	NotOwned map[*stack.Stack]error
 }
 
 // Broken is an input that could not be checked.
@@ -43,9 +49,9 @@ type Passed struct {
 
 // reasons words the errors that are no fault in a file that nobody named.
 var reasons = map[error]string{
-	template.ErrTemplated: "slr cannot read the source for a template engine such as Jinja, Nunjucks or Go's. Render it, and check the result.",
-	terraform.ErrSource:   `slr cannot read Terraform source. Run "terraform plan -out=plan" and then "terraform show -json plan | slr check -".`,
-	errUnpackaged:         `slr reads a Serverless Framework project only through its packaged template. Run "serverless package" first.`,
+	errTemplated:        "slr cannot read the source for a template engine such as Jinja, Nunjucks or Go's. Render it, and check the result.",
+	terraform.ErrSource: `slr cannot read Terraform source. Run "terraform plan -out=plan" and then "terraform show -json plan | slr check -".`,
+	errUnpackaged:       `slr reads a Serverless Framework project only through its packaged template. Run "serverless package" first.`,
 }
 
 // add sorts a file into the inputs.
@@ -53,7 +59,11 @@ func (in *Inputs) add(f *file) {
 	switch reason := f.reason(); {
 	case f.err == nil:
 		in.Stacks = append(in.Stacks, f.stacks...)
-	case f.named || f.meant():
+		in.Stacks = append(in.Stacks, f.bodies...)
+		for _, body := range f.bodies {
+			in.Embedded[body] = true
+		}
+	case f.named || f.isInput():
 		in.fail(f.name, f.err)
 	case reason != "":
 		in.Passed = append(in.Passed, Passed{f.name, reason})
@@ -63,7 +73,8 @@ func (in *Inputs) add(f *file) {
 func (in *Inputs) fail(name string, err error) {
 	broken := Broken{File: name, Cause: err.Error()}
 	if e, ok := errors.AsType[*template.Error](err); ok {
-		broken.Line, broken.Cause = e.Line, e.Cause
+		broken.Line = e.Line
+		broken.Cause = e.Cause
 	} else if e, ok := errors.AsType[*fs.PathError](err); ok {
 		broken.Cause = e.Err.Error()
 	}

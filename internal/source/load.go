@@ -2,33 +2,42 @@ package source
 
 import (
 	"io"
-	"os"
 	"runtime"
 	"slices"
 
 	"golang.org/x/sync/errgroup"
+
+	"github.com/ensureslr/ensure-slr/internal/stack"
 )
 
 // Load reads files, folders and "-" for standard input, and the nested stacks that
-// they name. It reads each file once.
+// they name. It reads each file once. The files beside a named one are its context.
 func Load(paths []string, standardInput io.Reader, exclude Globs) Inputs {
 	l := &loader{standardInput: standardInput, exclude: exclude, byPath: map[string]*file{}}
-	var folders []folder
+	var folders []*folder
 	for _, name := range paths {
-		if exclude.cover(name) {
-			continue
-		}
-		if info, err := os.Stat(name); err == nil && info.IsDir() && name != stdin {
-			folders = append(folders, l.walk(name))
-		} else {
-			l.add(name).named = true
+		if isFolder(name) {
+			found := &folder{name: name}
+			l.walk(found, name)
+			l.addAssemblies(found)
+			folders = append(folders, found)
+		} else if root := rootOf(name); !exclude.match(root, name) {
+			l.add(name, root).named = true
 		}
 	}
 	l.read()
+	asked := len(l.files)
+	l.addSiblings()
+	l.read()
 
-	in := l.inputs(len(l.files))
+	in := l.inputs(asked)
+	in.NotOwned = notOwned(l.files[:asked], folders)
 	for _, f := range folders {
-		if err := f.lack(); err != nil {
+		apps := f.unsynthesized()
+		for _, app := range apps {
+			in.fail(app, errNotSynthesized)
+		}
+		if err := f.checkNotEmpty(len(in.Stacks) > 0); err != nil && len(apps) == 0 {
 			in.fail(f.name, err)
 		}
 	}
@@ -41,15 +50,16 @@ func Load(paths []string, standardInput io.Reader, exclude Globs) Inputs {
 func LoadChanged(names []string, exclude Globs) Inputs {
 	l := &loader{exclude: exclude, byPath: map[string]*file{}}
 	for _, name := range names {
-		if regular(name) && name != stdin && !exclude.cover(name) {
-			l.add(name)
+		root := rootOf(name)
+		if regular(name) && name != stdin && !exclude.match(root, name) {
+			l.add(name, root)
 		}
 	}
 	l.read()
 
 	changed := len(l.files)
 	if slices.ContainsFunc(l.files, func(f *file) bool { return f.template() != nil }) {
-		l.walk(".")
+		l.walk(&folder{name: "."}, ".")
 		l.read()
 	}
 	return l.inputs(changed)
@@ -59,17 +69,17 @@ type loader struct {
 	standardInput io.Reader
 	exclude       Globs
 
-	files  []*file // in the order found
-	byPath map[string]*file
-	done   int // how many of the files have been read
-	nests  []nest
+	files      []*file // in the order found
+	byPath     map[string]*file
+	done       int // how many of the files have been read
+	references []reference
 }
 
 // add notes a file to read.
-func (l *loader) add(name string) *file {
+func (l *loader) add(name, root string) *file {
 	path := realPath(name)
 	if l.byPath[path] == nil {
-		l.byPath[path] = &file{name: name}
+		l.byPath[path] = &file{name: name, path: path, root: root}
 		l.files = append(l.files, l.byPath[path])
 	}
 	return l.byPath[path]
@@ -88,7 +98,7 @@ func (l *loader) read() {
 		readers.SetLimit(runtime.GOMAXPROCS(0))
 		for _, f := range batch {
 			readers.Go(func() error {
-				f.open(l.standardInput)
+				f.err = f.open(l.standardInput)
 				return nil
 			})
 		}
@@ -104,13 +114,15 @@ func (l *loader) read() {
 func (l *loader) inputs(n int) Inputs {
 	l.passOverServerless()
 	l.linkChildren()
-	in := Inputs{Passed: l.linkAssemblies()}
+	in := Inputs{Embedded: map[*stack.Stack]bool{}}
+	in.Passed = l.linkAssemblies(n)
+	l.setFolders()
 	for _, f := range l.files[:n] {
 		in.add(f)
 	}
 	for _, f := range l.files[n:] {
-		if stack := f.template(); stack != nil {
-			in.Context = append(in.Context, stack)
+		if st := f.template(); st != nil {
+			in.Context = append(in.Context, st)
 		}
 	}
 	return in

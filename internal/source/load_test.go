@@ -16,6 +16,7 @@ import (
 const (
 	empty  = "Resources: {}"
 	jinja  = "Resources:\n{% for n in names %}\n"
+	native = "Resources: {R: {Type: AWS::IAM::ServiceLinkedRole}}"
 	broken = "Resources: ["
 )
 
@@ -91,6 +92,11 @@ func TestLoad(t *testing.T) {
 		"standard input's child":   {files{"child.yaml": empty}, "- -", "->child.yaml child.yaml"},
 		"children that are no use": {files{"a": nesting("gone", "x", "x/b", "c", "d"), "x/b": "text", "c": jinja, "d": broken}, "a", "a>?>?>?>?>? broken:d passed:c"},
 		"remote children":          {files{"a": nesting("https://example.com/b", "s3://bucket/b", "!Sub ${Base}/b", "!Ref Url", "'{{resolve:ssm:b}}'"), "b": empty}, "a", "a"},
+		"children behind URLs": {files{"b c": empty, "x/d": empty, "y/d": empty, "a": nesting("https://example.com/v1/b%20c?versionId=1",
+			"!Sub https://${Bucket}.example.com/${Prefix}x/d", "!Join [/, [!Ref Base, y, d]]")}, ".", "a>b c>x/d>y/d b c x/d y/d"},
+		"URLs that name no one file": {files{"x/d": empty, "y/d": empty, "a": nesting("https://example.com/z/d", "!Sub https://example.com/${Dir}/d",
+			"!Sub https://example.com/x/d${Version}", "!If [C, s3://b/x/d, s3://b/y/d]", "https://example.com/other/a")}, ".", "a x/d y/d"},
+
 		"SAM applications": {files{"b": empty, "a": "Resources:\n  Local: {Type: AWS::Serverless::Application, Properties: {Location: b}}\n" +
 			"  Published: {Type: AWS::Serverless::Application, Properties: {Location: {ApplicationId: b}}}\n"}, "a", "a>b b"},
 
@@ -121,11 +127,49 @@ func TestExclude(t *testing.T) {
 		expect.Equal(t, glob+" in a folder", describe(load(t, ".", glob)), want)
 		expect.Equal(t, glob+" among names", describe(load(t, "a.yaml x/b.json x/test/c.yaml", glob)), want)
 	}
+}
 
-	// The folders above the one that is checked do not count.
+func TestExcludeIsRelativeToTheInput(t *testing.T) {
+	inFolder(t, files{"test/app/a": nesting("b"), "test/app/b": empty, "test/app/test/c": empty, "test/app/old/d": empty, "other/e": empty})
 	dir, err := os.Getwd()
 	expect.NoError(t, err)
-	expect.Equal(t, "stacks", len(load(t, filepath.Join(dir, "x", "test"), "x").Stacks), 1)
+	for _, c := range []struct {
+		workIn, paths, glob string
+		stacks              int
+	}{
+		{".", "test/app", "test/**", 3},
+		{".", dir + "/test/app", "test/**", 3},
+		{".", dir + "/test/app", "app", 4},
+		{".", "test/app", "old/*", 3},
+		{".", "test/app", "test/app/old/**", 3},
+		{".", "test other", "test", 1},
+		{".", "test/app/a", "test/**", 0},
+		{"test/app", dir + "/test/app/a", "test/**", 2},
+		{"other", "../test/app/a", "test/**", 2},
+	} {
+		t.Chdir(filepath.Join(dir, c.workIn))
+		in := load(t, c.paths, c.glob)
+		expect.Equal(t, fmt.Sprint(c, " stacks"), len(in.Stacks), c.stacks)
+		expect.Equal(t, fmt.Sprint(c, " errors"), len(in.Broken), 0)
+	}
+	t.Chdir(dir)
+	expect.Equal(t, "everything excluded", describe(load(t, "test", "test/**")), "broken:test")
+}
+
+func TestFilesBesideANamedOneAreContext(t *testing.T) {
+	inFolder(t, files{
+		"x/app.yaml": empty, "x/roles.yaml": native, "x/parent.yaml": nesting("app.yaml", "y/child.yaml", "y/broken.yaml"),
+		"x/y/child.yaml": empty, "x/y/broken.yaml": broken, "x/y/roles.yaml": native,
+		"x/unrelated.yaml": nesting("y/child.yaml"), "x/broken.yaml": native + "}", "x/draft.yaml": native,
+	})
+	in := load(t, "x/app.yaml", "draft.*")
+	expect.Equal(t, "inputs", describe(in), "x/app.yaml")
+	expect.Equal(t, "context", describe(source.Inputs{Stacks: in.Context}), "x/parent.yaml>x/app.yaml>x/y/child.yaml>? x/roles.yaml x/y/child.yaml")
+	var folders []string
+	for _, st := range slices.Concat(in.Stacks, in.Context) {
+		folders = append(folders, filepath.Base(st.Folder))
+	}
+	expect.Same(t, "folders", folders, "x", "x", "x", "y")
 }
 
 func TestLinks(t *testing.T) {

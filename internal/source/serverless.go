@@ -29,17 +29,19 @@ func (l *loader) passOverServerless() {
 		if !serverlessName.MatchString(filepath.Base(f.name)) || !errors.Is(f.err, template.ErrNotTemplate) {
 			continue
 		}
-		dir, why := filepath.Dir(f.name), errUnpackaged
+		dir := filepath.Dir(f.name)
+		why := errUnpackaged
 		if l.find(filepath.Join(dir, packageFolder, packagedTemplate)) != nil {
 			why = template.ErrNotTemplate // Nothing is lost, so there is nothing to say.
 		}
-		if f.err = why; f.named {
+		f.err = why
+		if f.named {
 			f.err = errUnpackaged
 		}
 
 		text, _ := readSmall(f.name) // If it fails, the parts are checked as they are.
 		for _, m := range includedFile.FindAllSubmatch(text, -1) {
-			if part := l.find(filepath.Join(dir, string(m[1]))); part != nil && !part.named && part.meant() {
+			if part := l.find(filepath.Join(dir, string(m[1]))); part != nil && !part.named && part.isInput() {
 				part.err = why
 			}
 		}

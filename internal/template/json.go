@@ -22,7 +22,7 @@ func (n *Node) Embedded() *Node {
 
 // UnmarshalJSON reads a tree as [Salvage] does, leaving out what is at fault.
 func (n *Node) UnmarshalJSON(text []byte) error {
-	root, err := parseJSON(text)
+	root, _, err := parseJSON(text)
 	if root == nil {
 		return err
 	}
@@ -32,14 +32,14 @@ func (n *Node) UnmarshalJSON(text []byte) error {
 
 // parseJSON returns a tree for any valid JSON, even with an error: it lacks
 // only the parts that are at fault.
-func parseJSON(text []byte) (*Node, error) {
+func parseJSON(text []byte) (root *Node, repeated []Field, err error) {
 	if !json.Valid(text) {
 		e, _ := errors.AsType[*json.SyntaxError](json.Unmarshal(text, &struct{}{}))
-		return nil, syntaxError(text, lineAt(text, int(e.Offset)-1), e.Error())
+		return nil, nil, syntaxError(text, lineAt(text, int(e.Offset)-1), e.Error())
 	}
 	r := jsonReader{text: string(text), line: 1}
-	root := r.value(0)
-	return root, r.fault
+	root = r.value(0)
+	return root, r.repeated, r.fault
 }
 
 // jsonReader reads JSON that package json has found valid. Only that package's
@@ -49,6 +49,7 @@ func parseJSON(text []byte) (*Node, error) {
 type jsonReader struct {
 	text         string
 	offset, line int
+	repeated     []Field
 	fault        error // the first
 }
 
@@ -86,8 +87,8 @@ func (r *jsonReader) value(depth int) *Node {
 			f := Field{Line: r.line, Offset: r.offset}
 			f.Key = r.quoted()
 			f.Value = r.value(depth + 1)
-			if err := n.add(f); r.fault == nil {
-				r.fault = err
+			if n.set(f) {
+				r.repeated = append(r.repeated, f)
 			}
 		}
 		r.offset++

@@ -2,11 +2,12 @@ package template
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
 // Kind is the shape of a [Node].
-type Kind int
+type Kind uint8
 
 // The kinds. Only resolving gives an Opaque node.
 const (
@@ -20,11 +21,13 @@ const (
 // Node is a value in a template. YAML's short tags appear in their long form.
 // The methods treat a nil Node as an empty one.
 type Node struct {
-	Kind   Kind
+	Kind       Kind
+	Bare       bool // Text is a number or a boolean
+	keepsLines bool // Text is a YAML literal block, which starts on the line after Line
+
 	Line   int
 	Offset int // in bytes, of the value or its tag or anchor; an alias has its anchor's
 	Text   string
-	Bare   bool // Text is a number or a boolean
 	Items  []*Node
 	Fields []Field
 
@@ -77,19 +80,11 @@ func (n *Node) Elements() []*Node {
 
 // Field returns a mapping's entry for a key.
 func (n *Node) Field(key string) (f Field, found bool) {
-	if n != nil && n.index != nil {
-		i, found := n.index[key]
-		if found {
-			f = n.Fields[i]
-		}
-		return f, found
+	i, found := n.indexOf(key)
+	if !found {
+		return Field{}, false
 	}
-	for _, f := range n.Entries() {
-		if f.Key == key {
-			return f, true
-		}
-	}
-	return Field{}, false
+	return n.Fields[i], true
 }
 
 func (n *Node) field(key string) *Node {
@@ -97,13 +92,37 @@ func (n *Node) field(key string) *Node {
 	return f.Value
 }
 
-// add appends a field. Tools disagree on which of two equal keys counts, so
-// that is an error.
+func (n *Node) indexOf(key string) (i int, found bool) {
+	if n != nil && n.index != nil {
+		i, found = n.index[key]
+		return i, found
+	}
+	i = slices.IndexFunc(n.Entries(), func(f Field) bool { return f.Key == key })
+	return i, i >= 0
+}
+
+// add appends a field, unless the mapping has its key.
 func (n *Node) add(f Field) error {
-	const large = 16
 	if n.field(f.Key) != nil {
 		return &Error{f.Line, fmt.Sprintf("the key %q appears twice: remove or rename one", f.Key)}
 	}
+	n.appendField(f)
+	return nil
+}
+
+// set appends a field, or puts it in the place of the one that has its key.
+func (n *Node) set(f Field) (replaced bool) {
+	i, found := n.indexOf(f.Key)
+	if found {
+		n.Fields[i] = f
+	} else {
+		n.appendField(f)
+	}
+	return found
+}
+
+func (n *Node) appendField(f Field) {
+	const large = 16
 	n.Fields = append(n.Fields, f)
 	if n.index != nil {
 		n.index[f.Key] = len(n.Fields) - 1
@@ -113,7 +132,6 @@ func (n *Node) add(f Field) error {
 			n.index[f.Key] = i
 		}
 	}
-	return nil
 }
 
 // function returns the name and argument of an intrinsic function, if n is one.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"strings"
 	"sync"
 
 	"golang.org/x/text/encoding/unicode"
@@ -22,10 +23,6 @@ const (
 // ErrNotTemplate marks a file that was not meant as a template, unlike one that
 // is a broken template.
 var ErrNotTemplate = errors.New("not a CloudFormation template")
-
-// startsAsTemplate matches text whose first key is a section of a template.
-var startsAsTemplate = lazyRegexp(`\A(?:\s|#.*\n|---|\{)*["']?` +
-	`(?:AWSTemplateFormatVersion|Description|Transform|Metadata|Parameters|Rules|Mappings|Conditions|Globals|Resources|Outputs)["']?\s*:`)
 
 var startsAsJSON = lazyRegexp(`\A\s*\{\s*"`)
 
@@ -46,51 +43,59 @@ func (e *Error) Error() string { return fmt.Sprintf("line %d: %s", e.Line, e.Cau
 // Read reads a template in JSON or YAML, encoded as UTF-8 or, with a byte order
 // mark, UTF-16.
 func Read(r io.Reader) (*Template, error) {
-	decoded := transform.NewReader(r, unicode.BOMOverride(unicode.UTF8.NewDecoder()))
-	text, err := io.ReadAll(io.LimitReader(decoded, maxSize+1))
+	text, err := Decode(r)
 	if err != nil {
 		return nil, err
 	}
+	t, _, err := ReadText(text)
+	return t, err
+}
 
-	root, err := Parse(text)
+// Decode returns a file's text in UTF-8. It stops just past the largest size that
+// a template may have.
+func Decode(r io.Reader) ([]byte, error) {
+	decoded := transform.NewReader(r, unicode.BOMOverride(unicode.UTF8.NewDecoder()))
+	return io.ReadAll(io.LimitReader(decoded, maxSize+1))
+}
+
+// ReadText is [Read] for text in UTF-8. It also returns each key that repeats an
+// earlier one of its mapping. CloudFormation is reported to use the last value.
+func ReadText(text []byte) (t *Template, repeated []Field, err error) {
+	root, repeated, err := parse(text)
 	if err != nil {
-		return nil, explain(text, err)
+		return nil, nil, err
 	}
+	t, err = fromTree(root, newBudget(text))
+	return t, repeated, err
+}
+
+func fromTree(root *Node, size budget) (*Template, error) {
 	resources := root.Get("Resources")
 	if resources == nil || resources.Kind != Mapping && root.Get("AWSTemplateFormatVersion") == nil {
 		return nil, fmt.Errorf("%w: it has no Resources section", ErrNotTemplate)
 	}
 	for _, f := range resources.Fields {
-		if directiveInID(f.Key) {
-			return nil, templated(f.Line)
+		if strings.Contains(f.Key, "{{") {
+			return nil, &Error{f.Line, "a logical ID may have only letters and digits"}
 		}
 	}
-	if root, err = expandLoops(root, newBudget(text)); err != nil {
+	expanded, err := expandLoops(root, size)
+	if err != nil {
 		return nil, err
 	}
-	return New(root)
-}
-
-// explain says what text that does not parse is: a source for a template engine,
-// a broken template, or something else.
-func explain(text []byte, err error) error {
-	isTemplate := startsAsTemplate().Match(text)
-	if isTemplate || startsWithDirective().Match(text) && hasResources().Match(text) {
-		if line := firstDirective(text); line > 0 {
-			return templated(line)
-		}
-	}
-	if !isTemplate {
-		return fmt.Errorf("%w: %w", ErrNotTemplate, err)
-	}
-	return err
+	return New(expanded)
 }
 
 // Parse returns the tree of JSON or YAML text in UTF-8, as it is written: its
 // loops are not expanded, and its offsets count the bytes of text.
 func Parse(text []byte) (*Node, error) {
+	root, _, err := parse(text)
+	return root, err
+}
+
+func parse(text []byte) (root *Node, repeated []Field, err error) {
 	if len(text) > maxSize {
-		return nil, fmt.Errorf("it is over the limit of %d MB: split it into several templates", maxSize>>20)
+		return nil, nil, fmt.Errorf("it is over the limit of %d MB: split it into several templates", maxSize>>20)
 	}
 	// YAML all but includes JSON: it lacks surrogate escapes and some uses of tabs.
 	if startsAsJSON().Match(text) {

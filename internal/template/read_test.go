@@ -25,16 +25,17 @@ func utf16(order unicode.Endianness, text string) string {
 }
 
 var sameAsClean = map[string]string{
-	"clean":            clean,
-	"BOM and CRLF":     "\uFEFF" + strings.ReplaceAll(clean, "\n", "\r\n"),
-	"UTF-16LE":         utf16(unicode.LittleEndian, clean),
-	"UTF-16BE":         utf16(unicode.BigEndian, clean),
-	"Latin-1 comment":  clean + "# caf\xe9\n",
-	"empty document":   clean + "---\n",
-	"unknown tag":      clean + "      Code: !Rain::Embed file.py\n",
-	"anchor and merge": "Metadata: {a: &a {Name: !Sub 'a/😀-${Queue.Arn}'}, b: &b {Type: Wrong, Properties: *a}}\nResources: {Topic: {<<: *b, Type: AWS::SNS::Topic}}",
-	"JSON":             "{\"Resources\": {\n\t\"Topic\":\t{\"Type\": \"AWS::SNS::Topic\",\n\t\t\"Properties\": {\"Name\": {\"Fn::Sub\": \"a\\/\\ud83d\\ude00-${Queue.Arn}\"}}}}}",
-	"loop":             "Resources: {'Fn::ForEach::L': [X, [To-pic], {\n'&{X}': {Type: AWS::SNS::Topic, Properties: {Name: !Sub 'a/😀-${Queue.Arn}'}}}]}",
+	"clean":             clean,
+	"BOM and CRLF":      "\uFEFF" + strings.ReplaceAll(clean, "\n", "\r\n"),
+	"UTF-16LE":          utf16(unicode.LittleEndian, clean),
+	"UTF-16BE":          utf16(unicode.BigEndian, clean),
+	"Latin-1 comment":   clean + "# caf\xe9\n",
+	"dynamic reference": clean + "      Key: {{resolve:ssm:key:1}}\n",
+	"empty document":    clean + "---\n",
+	"unknown tag":       clean + "      Code: !Rain::Embed file.py\n",
+	"anchor and merge":  "Metadata: {a: &a {Name: !Sub 'a/😀-${Queue.Arn}'}, b: &b {Type: Wrong, Properties: *a}}\nResources: {Topic: {<<: *b, Type: AWS::SNS::Topic}}",
+	"JSON":              "{\"Resources\": {\n\t\"Topic\":\t{\"Type\": \"AWS::SNS::Topic\",\n\t\t\"Properties\": {\"Name\": {\"Fn::Sub\": \"a\\/\\ud83d\\ude00-${Queue.Arn}\"}}}}}",
+	"loop":              "Resources: {'Fn::ForEach::L': [X, [To-pic], {\n'&{X}': {Type: AWS::SNS::Topic, Properties: {Name: !Sub 'a/😀-${Queue.Arn}'}}}]}",
 }
 
 func TestFilesAsPeopleSaveThem(t *testing.T) {
@@ -70,16 +71,16 @@ func TestRefusals(t *testing.T) {
 		"tab":               {"Resources:\n\tA: 1\n", "line 2: found character that cannot start any token: indent with spaces", false},
 		"unclosed quote":    {clean + "  A: \"\n" + strings.Repeat("  more\n", 50_000), "line 6: found unexpected end of stream", false},
 		"no-break space":    {"Description:\u00a0x\n" + clean, "replace the no-break spaces", false},
-		"Markdown fence":    {"```yaml\n" + clean + "```\n", "remove the Markdown fence", true},
+		"Markdown fence":    {"```yaml\n" + clean + "```\n", "remove the Markdown fence", false},
 		"trailing comma":    {"{\"Resources\": {},\n}", "remove the trailing comma", false},
 		"JSON comment":      {"{\"Resources\": {}\n// none\n}", "remove the comment", false},
-		"leading comment":   {"// saved\n{\n\"Resources\": {}}", "remove the comment", true},
+		"leading comment":   {"// saved\n{\n\"Resources\": {}}", "remove the comment", false},
 		"control character": {clean + "\x01", "line 6: control characters", false},
 		"missing comma":     {"{\n\"Resources\": {\n\"A\": {}\n\"B\": {}}}", "line 4: invalid character", false},
 		"no Type":           {"Resources:\n  A:\n  Type: X\n", `line 2: resource "A" has no Type`, false},
 		"empty Resources":   {"AWSTemplateFormatVersion: 2010-09-09\nResources:\n", "line 2: Resources must map", false},
-		"repeated key":      {clean + "  Topic: {Type: X}\n", `line 6: the key "Topic" appears twice`, false},
-		"repeated JSON key": {"{\"Resources\": {},\n\"Resources\": {}}", "line 2: the key", false},
+		"braces in an ID":   {clean + "  B{{ n }}: {Type: T}\n", "line 6: a logical ID", false},
+		"braces as a value": {clean + "      Key: {{ x }}\n", "line 6: a value that starts with {{", false},
 		"two documents":     {clean + "---\n" + clean, "line 6: a second YAML document", false},
 		"bad loop":          {"Resources:\n  Fn::ForEach::L: [X]\n", "line 2: Fn::ForEach takes", false},
 		"too large":         {clean + "#" + strings.Repeat("x", maxSize), "over the limit of 10 MB", false},
@@ -92,8 +93,6 @@ func TestRefusals(t *testing.T) {
 		"empty":             {"", "no Resources", true},
 		"other JSON":        {`{"version": "1"}`, "no Resources", true},
 		"an appspec":        {"version: 0.0\nResources:\n  - TargetService: {}\n", "no Resources", true},
-		"Markdown":          {"# Title\n\nSee: this: example\n\n```yaml\n" + clean + "```\n", "line 3", true},
-		"binary":            {"\x7fELF\x00\x01", "line 1", true},
 	} {
 		t.Run(name, func(t *testing.T) {
 			_, err := Read(strings.NewReader(tc.source))
@@ -104,47 +103,20 @@ func TestRefusals(t *testing.T) {
 	}
 }
 
-func TestSourcesOfTemplateEngines(t *testing.T) {
-	const userData = clean + "      UserData: !Sub |\n        ## template: jinja\n\n        {% if v1.region %}\n        {{ v1.region }}: x\n        {% endif %}\n"
-	const document = clean + "      Steps:\n        - echo {{ message }}\n        - '{{ a }}'\n        - {Run: \"{{ b }}\"} # {{ c }}\n"
-	const reference = clean + "      Key: {{resolve:ssm:key:1}}\n      Other: '{{resolve:ssm:other}}'\n"
-	const oops = "   Oops: 1\n"
-	for name, tc := range map[string]struct{ source, want string }{
-		"a loop":               {"Resources:\n{% for n in names %}\n  B{{ n }}: {Type: T}\n{% endfor %}\n", "templated at 2"},
-		"a value":              {clean + "      Key: {{ x }}\n", "templated at 6"},
-		"a tag's value":        {clean + "      Key: !Ref {{ x }}\n", "templated at 6"},
-		"the start of a value": {clean + "      Key: {{ x | lower }}-logs\n", "templated at 6"},
-		"an item":              {clean + "      Key:\n        - {{ .Values.x }}\n", "templated at 7"},
-		"an item in brackets":  {clean + "      Key: [a, {{ x }}]\n", "templated at 6"},
-		"a logical ID":         {clean + "  B{{ n }}: {Type: T}\n", "templated at 6"},
-		"a Go action":          {clean + "  {{- if .Queue }}\n  Queue: {Type: T}\n  {{- end }}\n", "templated at 6"},
-		"a leading comment":    {"{# generated #}\n" + clean, "templated at 1"},
-		"a leading macro":      {"{% macro tag() %}\n- Key: a\n{% endmacro %}\n" + clean, "templated at 1"},
-		"after user data":      {userData + "{% if queue %}\n", "templated at 12"},
-		"JSON":                 {"{\"Resources\": {\n\"A\": {\"Type\": {{ type }}}}}", "templated at 2"},
-		"JSON with a loop":     {"{\"Resources\": { {% for n in names %} {% endfor %} }}", "templated at 1"},
-		"Jinja in user data":   {userData, "read"},
-		"an SSM document":      {document, "read"},
-		"dynamic references":   {reference, "read"},
-		"broken, with Jinja":   {userData + oops, "broken at 12"},
-		"broken, with SSM":     {document + oops, "broken at 10"},
-		"broken, with resolve": {reference + oops, "broken at 8"},
-		"JSON's doubled brace": {"{\"Resources\": {{\"A\": \"{{ x }}\"}}}", "broken at 1"},
-		"a Helm chart":         {"{{- if .Values.on }}\nkind: Pod\nresources: {}\n{{- end }}\n", "not a template"},
-		"an Ansible playbook":  {"- hosts: {{ hosts }}\n", "not a template"},
+func TestTheLastOfARepeatedKeyCounts(t *testing.T) {
+	var many string // enough for the mapping to have an index
+	for i := range 20 {
+		many += fmt.Sprintf(`"R%d": {"Type": "T"}, `, i)
+	}
+	for _, source := range []string{
+		"Resources:\n  A: {Type: First}\n  A: {Type: Last}\n",
+		`{"Resources": {` + many + "\n\"A\": {\"Type\": \"First\"},\n\"A\": {\"Type\": \"Last\"}}}",
 	} {
-		t.Run(name, func(t *testing.T) {
-			_, err := Read(strings.NewReader(tc.source))
-			got := "read"
-			if _, line, ok := strings.Cut(fmt.Sprint(err), "see line "); ok && errors.Is(err, ErrTemplated) {
-				got = "templated at " + strings.Split(line, ")")[0]
-			} else if errors.Is(err, ErrNotTemplate) {
-				got = "not a template"
-			} else if e, ok := errors.AsType[*Error](err); ok {
-				got = fmt.Sprint("broken at ", e.Line)
-			}
-			expect.Equal(t, fmt.Sprint(err), got, tc.want)
-		})
+		template, repeated, err := ReadText([]byte(source))
+		expect.NoError(t, err)
+		expect.Equal(t, "the type", template.Resource("A").Type, "Last")
+		expect.Equal(t, "repeats", len(repeated), 1)
+		expect.Equal(t, "the repeat", fmt.Sprint(repeated[0].Key, repeated[0].Line), "A3")
 	}
 }
 

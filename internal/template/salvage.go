@@ -6,7 +6,7 @@ import "slices"
 // the parts that it understands. It also returns the tree as [Parse] would. Both
 // are nil if there is no mapping of resources.
 func Salvage(text []byte) (t *Template, written *Node) {
-	written, _ = parseJSON(text)
+	written, _, _ = parseJSON(text)
 	if resources := written.Get("Resources"); resources == nil || resources.Kind != Mapping {
 		return nil, nil
 	}

@@ -13,27 +13,26 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-func parseYAML(text []byte) (*Node, error) {
+func parseYAML(text []byte) (root *Node, repeated []Field, err error) {
 	input := &lineReader{text: text}
 	documents, err := decodeYAML(input)
 	if err != nil {
-		return nil, yamlError(text, input.offset, err)
+		return nil, nil, yamlError(text, input.offset, err)
 	}
-	var root *Node
 	c := converter{anchors: map[*yaml.Node]*anchor{}, size: newBudget(text), cursor: cursor{text: text}}
 	for _, document := range documents {
 		n, err := c.convert(document.Content[0], 0)
 		switch {
 		case err != nil:
-			return nil, err
+			return nil, nil, err
 		case n.Kind == Null:
 		case root != nil:
-			return nil, &Error{document.Line, "a second YAML document starts here: keep one template in a file"}
+			return nil, nil, &Error{document.Line, "a second YAML document starts here: keep one template in a file"}
 		default:
 			root = n
 		}
 	}
-	return root, nil
+	return root, c.repeated, nil
 }
 
 func decodeYAML(r io.Reader) ([]*yaml.Node, error) {
@@ -55,10 +54,11 @@ func decodeYAML(r io.Reader) ([]*yaml.Node, error) {
 // converter turns YAML's nodes into ours. An alias shares its anchor's node, but
 // counts in full towards the limits, since readers walk it in full.
 type converter struct {
-	anchors map[*yaml.Node]*anchor
-	size    budget
-	deepest int
-	cursor  cursor
+	anchors  map[*yaml.Node]*anchor
+	size     budget
+	deepest  int
+	cursor   cursor
+	repeated []Field
 }
 
 // anchor is an anchored node, and what each alias of it adds to the size and depth.
@@ -124,12 +124,11 @@ func (c *converter) build(y *yaml.Node, depth int) (*Node, error) {
 		n.Items = children
 	case y.Kind == yaml.MappingNode:
 		n.Kind = Mapping
-		if err := fill(n, children); err != nil {
-			return nil, err
-		}
+		c.fill(n, children)
 	case y.Tag != "!!null":
 		n.Kind = Scalar
 		n.Text = y.Value
+		n.keepsLines = y.Style&yaml.LiteralStyle != 0
 		n.Bare = y.Tag == "!!int" || y.Tag == "!!float" || y.Tag == "!!bool"
 	}
 	return longForm(y.Tag, n), nil
@@ -142,13 +141,16 @@ func doubleBraces(y *yaml.Node) bool {
 
 // fill adds alternating keys and values to a mapping, whose own keys win over
 // those merged in with "<<".
-func fill(n *Node, pairs []*Node) error {
+func (c *converter) fill(n *Node, pairs []*Node) {
+	n.Fields = make([]Field, 0, len(pairs)/2)
 	var merged []*Node
 	for pair := range slices.Chunk(pairs, 2) {
-		if pair[0].Text == "<<" {
-			merged = append(merged, pair[1].Elements()...)
-		} else if err := n.add(Field{pair[0].Text, pair[0].Line, pair[0].Offset, pair[1]}); err != nil {
-			return err
+		key := pair[0]
+		f := Field{Key: key.Text, Line: key.Line, Offset: key.Offset, Value: pair[1]}
+		if f.Key == "<<" {
+			merged = append(merged, f.Value.Elements()...)
+		} else if n.set(f) {
+			c.repeated = append(c.repeated, f)
 		}
 	}
 	for _, other := range merged {
@@ -156,7 +158,6 @@ func fill(n *Node, pairs []*Node) error {
 			_ = n.add(f) // The earlier key wins.
 		}
 	}
-	return nil
 }
 
 // longForm turns a short tag into its function. An unknown tag becomes an
