@@ -1,21 +1,17 @@
 package cli
 
 import (
-	"bytes"
 	"errors"
 	"io"
 	"os"
-	"path/filepath"
 	"slices"
 
 	"github.com/spf13/cobra"
 
-	"github.com/ensureslr/ensure-slr/internal/contract"
 	"github.com/ensureslr/ensure-slr/internal/edit"
 	"github.com/ensureslr/ensure-slr/internal/plan"
 	"github.com/ensureslr/ensure-slr/internal/source"
 	"github.com/ensureslr/ensure-slr/internal/stack"
-	"github.com/ensureslr/ensure-slr/internal/template"
 )
 
 const standardInput = "-"
@@ -46,7 +42,8 @@ func (o *fixOptions) run(cmd *cobra.Command, paths []string) error {
 	if len(paths) == 0 {
 		return errors.New(`name a template or a folder, as in "slr fix template.yaml", or - for standard input`)
 	}
-	f := fixer{diff: o.diff, out: cmd.OutOrStdout(), report: fixReport{printer: newPrinter(cmd.OutOrStdout())}}
+	f := fixer{diff: o.diff, out: cmd.OutOrStdout(), interrupts: make(chan os.Signal, 1)}
+	f.report.printer = newPrinter(cmd.OutOrStdout())
 	if o.diff || slices.Contains(paths, standardInput) {
 		f.report.printer = newPrinter(cmd.ErrOrStderr())
 	}
@@ -57,11 +54,8 @@ func (o *fixOptions) run(cmd *cobra.Command, paths []string) error {
 	}
 	refuseTerraform(&in)
 
-	for i, p := range plan.Make(plan.Fix, in.Stacks...) {
-		if err := f.fix(in.Stacks[i], p); err != nil {
-			return err
-		}
-		f.report.remaining(in.Stacks[i], p)
+	if err := f.fixAll(in); err != nil {
+		return err
 	}
 	f.report.passed(in.Passed, false)
 	f.report.summary(len(in.Stacks), o.diff)
@@ -78,6 +72,60 @@ func (o *fixOptions) run(cmd *cobra.Command, paths []string) error {
 	return nil
 }
 
+// fixAll plans the stacks together, and edits those that it may.
+func (f *fixer) fixAll(in source.Inputs) error {
+	for _, st := range in.Context {
+		st.ReadOnly = true
+	}
+	for st := range in.NotOwned {
+		st.ReadOnly = generatorAdvice(st) == ""
+	}
+	plans := plan.Make(plan.Fix, slices.Concat(in.Stacks, in.Context)...)
+
+	for i, st := range in.Stacks {
+		p := plans[i]
+		switch {
+		case st.ReadOnly:
+			continue
+		case in.Embedded[st]:
+			f.report.embedded(st, p)
+		default:
+			if err := f.fix(st, p); err != nil {
+				return err
+			}
+		}
+		f.report.remaining(st, p)
+		if len(f.interrupts) > 0 {
+			return errors.New(`interrupted: run "slr fix" again for the other files`)
+		}
+	}
+	f.reportNotOwned(in, plans)
+	return nil
+}
+
+// reportNotOwned says what the files that must not be changed still lack, once the
+// others have their edits. It changes the stacks, to plan only those files.
+func (f *fixer) reportNotOwned(in source.Inputs, plans []plan.Plan) {
+	if !slices.ContainsFunc(in.Stacks, func(st *stack.Stack) bool { return st.ReadOnly }) {
+		return
+	}
+	for i, st := range in.Stacks {
+		st.Template = st.Template.Apply(plans[i].Edits())
+		st.ReadOnly = !st.ReadOnly
+	}
+	plans = plan.Make(plan.Fix, slices.Concat(in.Stacks, in.Context)...)
+	for i, st := range in.Stacks {
+		if st.ReadOnly {
+			continue
+		}
+		if edits := plans[i].Edits(); len(edits) > 0 {
+			content, _ := readAgain(st) // It only tells JSON from YAML.
+			f.report.leftAlone(st, in.NotOwned[st], edit.Instructions(content, edits))
+		}
+		f.report.remaining(st, plans[i])
+	}
+}
+
 func refuseTerraform(in *source.Inputs) {
 	in.Stacks = slices.DeleteFunc(in.Stacks, func(st *stack.Stack) bool {
 		refusal := source.Broken{File: st.Name, Cause: `a Terraform plan cannot be edited: run "slr ensure --template" on it before you apply it`}
@@ -86,71 +134,4 @@ func refuseTerraform(in *source.Inputs) {
 		}
 		return st.Dialect == stack.Terraform
 	})
-}
-
-// fixer applies plans to files.
-type fixer struct {
-	diff   bool
-	piped  bytes.Buffer // what standard input held
-	out    io.Writer    // for diffs, and for the template from standard input
-	report fixReport
-}
-
-// fix applies all of a plan or none of it. It fails only if it cannot print.
-func (f *fixer) fix(st *stack.Stack, p plan.Plan) error {
-	edits := p.Edits()
-	if advice := generatorAdvice(st); advice != "" && len(edits) > 0 {
-		f.report.generated(st, p, advice)
-		return nil
-	}
-	before, after, err := f.edit(st.Name, edits)
-	switch {
-	case err != nil:
-		f.report.leftAlone(st, err, edit.Instructions(before, edits))
-		after = before
-	case len(edits) > 0:
-		f.report.changed(st, p, f.diff)
-	}
-
-	if f.diff {
-		return printDiff(f.out, st.Name, edit.Text(before), edit.Text(after))
-	}
-	if st.Name == standardInput {
-		_, err := f.out.Write(after)
-		return err
-	}
-	return nil
-}
-
-// edit returns an input's content before and after the edits, and saves a file.
-func (f *fixer) edit(name string, edits []template.Edit) (before, after []byte, err error) {
-	if name == standardInput {
-		after, err = edit.File(f.piped.Bytes(), edits)
-		return f.piped.Bytes(), after, err
-	}
-	if len(edits) == 0 {
-		return nil, nil, nil
-	}
-	if info, err := os.Stat(name); err == nil && !info.Mode().IsRegular() {
-		return nil, nil, errors.New("it is not a regular file")
-	}
-	if before, err = os.ReadFile(name); err != nil {
-		return nil, nil, err
-	}
-	if after, err = edit.File(before, edits); err == nil && !f.diff {
-		err = edit.Replace(name, after)
-	}
-	return before, after, err
-}
-
-// generatorAdvice says where to make the change if a tool wrote the template,
-// since that tool would undo an edit.
-func generatorAdvice(st *stack.Stack) string {
-	switch {
-	case st.Dialect == stack.Assembly:
-		return `CDK writes it. In the app, call stack.addTransform("` + contract.MacroName + `") or, in Go, cdk.EnsureServiceLinkedRoles(app, nil).`
-	case filepath.Base(filepath.Dir(st.Name)) == ".serverless":
-		return `the Serverless Framework writes it. In serverless.yml, add "Transform: ` + contract.MacroName + `" under "resources".`
-	}
-	return ""
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/ensureslr/ensure-slr/internal/contract"
+	"github.com/ensureslr/ensure-slr/internal/edit"
 	"github.com/ensureslr/ensure-slr/internal/need"
 	"github.com/ensureslr/ensure-slr/internal/plan"
 	"github.com/ensureslr/ensure-slr/internal/stack"
@@ -58,7 +59,8 @@ func ensured(d plan.Declaration) string {
 	}
 	names := make([]string, len(d.Services))
 	for i, principal := range d.Services {
-		if names[i] = principal.Service; principal.Condition != "" {
+		names[i] = principal.Service
+		if principal.Condition != "" {
 			names[i] += " (if " + principal.Condition + ")"
 		}
 	}
@@ -69,6 +71,13 @@ func (r *fixReport) leftAlone(st *stack.Stack, cause error, instructions []strin
 	r.fail(st, "left alone", fmt.Sprintf("%v. Make these edits by hand:", cause))
 	for _, instruction := range instructions {
 		printLine(r, "  %s", instruction)
+	}
+}
+
+// embedded gives the edits for a stack set's TemplateBody in JSON, which is also YAML.
+func (r *fixReport) embedded(st *stack.Stack, p plan.Plan) {
+	if edits := p.Edits(); len(edits) > 0 {
+		r.leftAlone(st, fmt.Errorf("the TemplateBody of %s is a template inside another", st.StackSet), edit.InstructionsInJSON(edits))
 	}
 }
 
@@ -119,7 +128,27 @@ var diffText = regexp.MustCompile(`(?:[^\t\r\n\x{FEFF}]|\r+[^\r\n])+`)
 
 // printDiff writes a unified diff, whose text is [plain].
 func printDiff(w io.Writer, name, before, after string) error {
-	diff := udiff.Unified(plain(name), plain(name), before, after)
+	diff := udiff.Unified(diffName(name), diffName(name), before, after)
 	_, err := io.WriteString(w, diffText.ReplaceAllStringFunc(diff, plain))
 	return err
+}
+
+// diffName writes a file's name so that patch finds it. A tab ends a name that has
+// spaces, and a name with stranger characters is in quotes, with octal escapes.
+func diffName(name string) string {
+	if plain(name) != name || strings.HasPrefix(name, `"`) || strings.TrimSpace(name) != name {
+		var escaped strings.Builder
+		for _, b := range []byte(name) {
+			if b < ' ' || b > '~' || strings.IndexByte(`"\#`, b) >= 0 {
+				fmt.Fprintf(&escaped, `\%03o`, b)
+			} else {
+				escaped.WriteByte(b)
+			}
+		}
+		return `"` + escaped.String() + `"`
+	}
+	if strings.Contains(name, " ") {
+		return name + "\t"
+	}
+	return name
 }

@@ -2,11 +2,14 @@ package cli_test
 
 import (
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strings"
+	"sync"
 	"testing"
 
+	"github.com/ensureslr/ensure-slr/internal/cli"
 	"github.com/ensureslr/ensure-slr/internal/testbed"
 	"github.com/ensureslr/ensure-slr/internal/testbed/expect"
 )
@@ -32,6 +35,7 @@ func TestFixWritesThePlanOnce(t *testing.T) {
   "Service": {"Type": "AWS::ECS::Service", "Properties": {"Cluster": {"Ref": "Cluster"}}}
 }}`, `"DependsOn": ["Logs", "ServiceLinkedRoles"]},
   "Service": {"Type": "AWS::ECS::Service", "Properties": {`},
+		"a repeated key": {bareCluster + "    Metadata: {a: 1}\n    Metadata: {a: 2}\n", fixedCluster + "    Metadata: {a: 1}\n    Metadata: {a: 2}\n"},
 		"a list that is there": {bareCluster + `  Roles:
     Type: Custom::ServiceLinkedRoles
     Properties: {ServiceToken: !Ref Token, AWSServiceNames: [spot.amazonaws.com]}
@@ -73,6 +77,8 @@ func TestFixLeavesAlone(t *testing.T) {
 		"a packaged project": {".serverless/cloudformation-template-update-stack.json", bareCluster, nil, 1, []string{"In serverless.yml"}},
 		"a native role that may not exist": {"a.yaml", bareCluster + "  Slr: {Type: AWS::IAM::ServiceLinkedRole, Condition: Create, Properties: {AWSServiceName: " + ecs + "}}\n", nil, 1,
 			[]string{"not fixed: Cluster:", "Slr", "You must finish 1 by hand."}},
+		"a stack set's body": {"a.yaml", stackSetOfACluster, nil, 1,
+			[]string{"left alone: the TemplateBody of Baseline", `Add to the DependsOn of Cluster: "ServiceLinkedRoles"`}},
 		"the macro's line":  {"a.yaml", "Transform: EnsureServiceLinkedRoles\n" + bareCluster, nil, 0, []string{"The macro adds"}},
 		"a provided role":   {"a.yaml", bareCluster, []string{"--provided", "ecs"}, 0, []string{"Changed 0 of 1"}},
 		"an excluded file":  {"a.yaml", bareCluster, []string{"--exclude", "a.*"}, 0, nil},
@@ -122,6 +128,7 @@ func TestFixFiltersStandardInput(t *testing.T) {
 	expect.Equal(t, "fixed", piped(t, 0, bareCluster, "fix", "-").out, fixedCluster)
 	const aliased = "Resources: {A: &a {Type: AWS::ECS::Cluster}, B: *a}"
 	expect.Equal(t, "left alone", piped(t, 1, aliased, "fix", "-").out, aliased)
+	expect.Equal(t, "with a stack set", piped(t, 1, stackSetOfACluster, "fix", "-").out, stackSetOfACluster)
 }
 
 func TestFixOfNestedStacks(t *testing.T) {
@@ -138,6 +145,86 @@ func TestFixOfNestedStacks(t *testing.T) {
 			slr(t, 0, "check", dir)
 			expect.Contains(t, slr(t, 0, "fix", dir).out, "Changed 0 of 2")
 		})
+	}
+}
+
+func TestFixKnowsAParentThatWasNotNamed(t *testing.T) {
+	dir := t.TempDir()
+	const text = fixedCluster + "  Fleet: {Type: AWS::EC2::SpotFleet}\n" +
+		"  Child: {Type: AWS::CloudFormation::Stack, DependsOn: Cluster, Properties: {TemplateURL: child.yaml}}\n"
+	parent := write(t, dir, "parent.yaml", text)
+	expect.Equal(t, "the report", slr(t, 0, "fix", write(t, dir, "child.yaml", bareCluster)).out, "Changed 0 of 1 template.\n")
+	expect.Equal(t, "the parent", read(t, parent), text)
+}
+
+func TestFixWritesOnlyTheUsersFiles(t *testing.T) {
+	const outside, installed = "left alone: it is outside the paths", "left alone: it is in node_modules"
+	for name, tc := range map[string]struct{ child, url, link, target, paths, says string }{
+		"a module":               {child: "app/node_modules/m/c.yaml", url: "node_modules/m/c.yaml", paths: "app", says: installed},
+		"another project":        {child: "other/c.yaml", url: "../other/c.yaml", paths: "app/parent.yaml", says: outside},
+		"a link to a file":       {child: "other/c.yaml", link: "app/l.yaml", target: "../other/c.yaml", paths: "app", says: outside},
+		"a link to a folder":     {child: "other/c.yaml", url: "l/c.yaml", link: "app/l", target: "../other", paths: "app", says: outside},
+		"a link into a module":   {child: "node_modules/c.yaml", link: "app/l.yaml", target: "../node_modules/c.yaml", paths: "app/l.yaml", says: installed},
+		"a link that is named":   {child: "other/c.yaml", link: "app/l.yaml", target: "../other/c.yaml", paths: "app/l.yaml"},
+		"a module that is named": {child: "app/node_modules/m/c.yaml", url: "node_modules/m/c.yaml", paths: "app app/node_modules/m"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Chdir(t.TempDir())
+			write(t, ".", tc.child, bareCluster)
+			write(t, ".", "app/parent.yaml", "Resources: {Child: {Type: AWS::CloudFormation::Stack, Properties: {TemplateURL: '"+tc.url+"'}}}")
+			if tc.link != "" {
+				expect.NoError(t, os.Symlink(tc.target, tc.link))
+			}
+			args := strings.Fields("fix " + tc.paths)
+			if tc.says == "" {
+				slr(t, 0, args...)
+				expect.Equal(t, "the file", read(t, tc.child), fixedCluster)
+				return
+			}
+			expect.Contains(t, slr(t, 1, args...).out, tc.says, "Add to the DependsOn of Cluster", "Changed 0 of")
+			expect.Equal(t, "the file", read(t, tc.child), bareCluster)
+		})
+	}
+}
+
+// onWrite calls a function before each write.
+type onWrite struct {
+	strings.Builder
+	do func()
+}
+
+func (w *onWrite) Write(p []byte) (int, error) {
+	w.do()
+	return w.Builder.Write(p)
+}
+
+func TestFixNoticesAChangeSinceItPlanned(t *testing.T) {
+	for name, saved := range map[string]string{"by an editor": "Resources: {Cluster: {Type: AWS::SNS::Topic}}", "by another run": fixedCluster} {
+		t.Run(name, func(t *testing.T) {
+			dir := t.TempDir()
+			write(t, dir, "a.yaml", bareCluster)
+			second := write(t, dir, "b.yaml", bareCluster)
+			// The report on the first file comes after both were planned.
+			out := &onWrite{do: sync.OnceFunc(func() { write(t, dir, "b.yaml", saved) })}
+			expect.Equal(t, "status", cli.Run([]string{"fix", dir}, cli.Streams{Out: out, Err: out}), 1)
+			expect.Contains(t, out.String(), `b.yaml: left alone: another program changed it meanwhile. Run "slr fix" again.`)
+			expect.Lacks(t, out.String(), "Add to")
+			expect.Equal(t, "the file", read(t, second), saved)
+		})
+	}
+}
+
+func TestFixDiffAppliesWithPatch(t *testing.T) {
+	if _, err := exec.LookPath("patch"); err != nil {
+		t.Skip("patch is not installed")
+	}
+	for _, name := range []string{"my stacks/an app.yaml", "a\tb.yaml", "é.yaml", `"a".yaml`} {
+		t.Chdir(t.TempDir())
+		write(t, ".", name, bareCluster)
+		patch := exec.CommandContext(t.Context(), "patch", "-p0", "--batch")
+		patch.Stdin = strings.NewReader(slr(t, 0, "fix", "--diff", ".").out)
+		expect.NoError(t, patch.Run())
+		expect.Equal(t, name, read(t, name), fixedCluster)
 	}
 }
 

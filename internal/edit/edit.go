@@ -50,18 +50,25 @@ func File(content []byte, edits []template.Edit) ([]byte, error) {
 // Instructions words the edits for someone who must make them by hand, in the
 // file's own language.
 func Instructions(content []byte, edits []template.Edit) []string {
-	if len(edits) == 0 {
-		return nil
+	if text, _ := decode(content); source(text).isJSON() {
+		return InstructionsInJSON(edits)
 	}
 	s := style{colon: ": ", comma: ", ", shortTags: true}
-	if text, _ := decode(content); source(text).isJSON() {
-		s.useJSON()
-	}
+	return s.instructions(edits, 0)
+}
+
+// InstructionsInJSON is [Instructions] for a template in JSON.
+func InstructionsInJSON(edits []template.Edit) []string {
+	s := style{colon: ": ", comma: ", "}
+	s.useJSON()
 	return s.instructions(edits, 0)
 }
 
 // instructions words the edits that share the first depth keys of their paths.
 func (s style) instructions(edits []template.Edit, depth int) []string {
+	if len(edits) == 0 {
+		return nil
+	}
 	path := edits[0].Path
 	if len(path) > depth {
 		var lines []string

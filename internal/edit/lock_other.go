@@ -1,0 +1,7 @@
+//go:build !unix
+
+package edit
+
+import "os"
+
+func tryLock(*os.File) bool { return true }
