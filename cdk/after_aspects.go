@@ -8,6 +8,8 @@ import (
 
 	"github.com/aws/aws-cdk-go/awscdk/v2"
 	"github.com/aws/constructs-go/constructs/v10"
+
+	"github.com/ensureslr/ensure-slr/cdk/internal/construct"
 )
 
 // finisher is the aspect that works on a stage once every other aspect has. To
@@ -73,7 +75,7 @@ func (f *finisher) start() {
 		late := &witness{}
 		awscdk.Aspects_Of(outer).Add(late, &awscdk.AspectOptions{Priority: new(0.0)})
 		f.mark(outer, func(constructs.Construct) {
-			remove(outer)
+			construct.Remove(outer)
 			if late.applied {
 				f.onceStable()
 			} else {
@@ -90,7 +92,7 @@ func (f *finisher) onceStable() {
 	}
 	f.changed = false
 	f.mark(f.stage, func(m constructs.Construct) {
-		remove(m)
+		construct.Remove(m)
 		f.onceStable()
 	})
 }

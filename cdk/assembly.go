@@ -7,6 +7,8 @@ import (
 	"github.com/aws/constructs-go/constructs/v10"
 	"github.com/aws/jsii-runtime-go"
 
+	"github.com/ensureslr/ensure-slr/cdk/internal/construct"
+	"github.com/ensureslr/ensure-slr/cdk/internal/render"
 	"github.com/ensureslr/ensure-slr/internal/contract"
 	"github.com/ensureslr/ensure-slr/internal/plan"
 	"github.com/ensureslr/ensure-slr/internal/role"
@@ -32,7 +34,7 @@ func assemblyOf(stage awscdk.Stage, calls calls) *assembly {
 	}
 	a := &assembly{calls: calls, added: map[addition]bool{}, reviewed: map[string]bool{}}
 	afterAspects(stage, a)
-	atSynth(stage, func() []string { return a.verify(stage) })
+	construct.AddValidation(stage, func() []string { return a.verify(stage) })
 	return a
 }
 
@@ -43,7 +45,7 @@ func (a *assembly) step(stacks []awscdk.Stack) (added []constructs.IConstruct) {
 	if !a.calls.applyTo(stacks) {
 		return nil
 	}
-	d := readDeployment(stacks, a.calls, renderDraft)
+	d := readDeployment(stacks, a.calls, render.Draft)
 	d.addPendingDependencies()
 	plans := plan.Make(plan.CDK, d.stacks()...)
 
@@ -82,7 +84,7 @@ func (a *assembly) declare(v *view, d plan.Declaration) {
 		return
 	}
 	if v.call.provider != nil && findProvider(v.stack) == nil {
-		newProvider(v.stack, orZero(v.call.provider(v.stack)))
+		newProvider(v.stack, construct.OrZero(v.call.provider(v.stack)))
 	}
 
 	if d.Role.Suffix != "" {
@@ -109,6 +111,6 @@ func addList(stack awscdk.Stack, id string, principals []plan.Principal, wait aw
 	list := NewServiceLinkedRoles(stack, &id, &ServiceLinkedRolesProps{AwsServiceNames: jsii.Strings(services...), PropagationWait: wait})
 	// The provider's policy keeps the plain names, since IAM refuses an empty list.
 	if !slices.Equal(items, services) {
-		asCfn[awscdk.CfnResource](list.Node().DefaultChild()).AddPropertyOverride(new(contract.PropServices), items)
+		construct.AsCfn[awscdk.CfnResource](list.Node().DefaultChild()).AddPropertyOverride(new(contract.PropServices), items)
 	}
 }

@@ -6,6 +6,8 @@ import (
 	"github.com/aws/aws-cdk-go/awscdk/v2"
 	"github.com/aws/constructs-go/constructs/v10"
 
+	"github.com/ensureslr/ensure-slr/cdk/internal/construct"
+	"github.com/ensureslr/ensure-slr/cdk/internal/render"
 	"github.com/ensureslr/ensure-slr/internal/check"
 	"github.com/ensureslr/ensure-slr/internal/stack"
 )
@@ -15,24 +17,24 @@ import (
 // its stack the "ensure-slr" metadata that docs/check.md describes.
 func CheckRoles(scope constructs.Construct) {
 	if !*awscdk.Stage_IsStage(scope) && !*awscdk.Stack_IsStack(scope) {
-		fail(scope, "CheckRoles takes an app, a stage or a stack: give it this construct's stack")
+		construct.Fail(scope, "CheckRoles takes an app, a stage or a stack: give it this construct's stack")
 		return
 	}
 	// Unlike a validation plugin, a validation makes a Go app exit non-zero. It is
 	// on the root because a stage in a pipeline may have been validated already.
-	atSynth(scope.Node().Root(), func() []string { return findings(scope) })
+	construct.AddValidation(scope.Node().Root(), func() []string { return findings(scope) })
 }
 
 func findings(scope constructs.Construct) []string {
 	// Stacks outside the scope are read too, for the roles that they provide.
-	d := readDeployment(stacksUnder(scope.Node().Root()), callsOf(scope), render)
+	d := readDeployment(construct.StacksUnder(scope.Node().Root()), callsOf(scope), render.Template)
 	for _, v := range d.views {
 		// What else the line is told to ensure is no finding, and the advice is for every stack.
 		v.Options, v.ReadOnly = stack.Options{Provided: v.Provided}, false
 	}
 	inScope := map[string]bool{}
-	for _, stack := range stacksUnder(scope) {
-		inScope[pathOf(stack)] = true
+	for _, stack := range construct.StacksUnder(scope) {
+		inScope[construct.Path(stack)] = true
 	}
 
 	var problems []string
@@ -42,7 +44,7 @@ func findings(scope constructs.Construct) []string {
 			continue
 		}
 		for _, f := range report.Findings {
-			problems = append(problems, fmt.Sprintf("%s: %s: %s", pathOf(v.construct(f.Resource)), f.Rule, f.Message()))
+			problems = append(problems, fmt.Sprintf("%s: %s: %s", construct.Path(v.construct(f.Resource)), f.Rule, f.Message()))
 		}
 		for _, note := range report.Notes {
 			awscdk.Annotations_Of(v.construct(note.Resource)).AddInfo(&note.Message)

@@ -7,6 +7,8 @@ import (
 	"github.com/aws/aws-cdk-go/awscdk/v2"
 	"github.com/aws/constructs-go/constructs/v10"
 
+	"github.com/ensureslr/ensure-slr/cdk/internal/construct"
+	"github.com/ensureslr/ensure-slr/cdk/internal/iam"
 	"github.com/ensureslr/ensure-slr/internal/contract"
 	"github.com/ensureslr/ensure-slr/internal/role"
 )
@@ -24,7 +26,7 @@ type declaration struct {
 // addTo makes the resource, as the default child of scope.
 func (d declaration) addTo(scope constructs.Construct) awscdk.CfnResource {
 	roles, wait := len(d.services), contract.DefaultPropagation
-	if isListToken(d.services) {
+	if construct.IsListToken(d.services) {
 		roles = contract.MaxServices
 	}
 	if d.wait != nil {
@@ -39,7 +41,7 @@ func (d declaration) addTo(scope constructs.Construct) awscdk.CfnResource {
 	// CloudFormation refuses to change a resource's ServiceToken. With another
 	// logical ID, a stack can move between its own provider and a shared one.
 	id := "Resource"
-	if p.function == nil || !same(awscdk.Stack_Of(p), stack) {
+	if p.function == nil || !construct.Same(awscdk.Stack_Of(p), stack) {
 		id = "Shared"
 	}
 	resource := awscdk.NewCfnResource(scope, &id, &awscdk.CfnResourceProps{Type: &d.kind, Properties: &d.properties})
@@ -47,7 +49,7 @@ func (d declaration) addTo(scope constructs.Construct) awscdk.CfnResource {
 
 	if p.function != nil {
 		p.extendTimeout(contract.FunctionTimeout(roles, wait))
-		p.permissions.allow(resource, d)
+		p.permissions.Allow(resource, iam.Request{Services: d.services, Describes: d.describes, Deletes: d.deletes})
 	}
 	return resource
 }
@@ -59,19 +61,19 @@ func propagation(scope constructs.Construct, wait awscdk.Duration) (*float64, ti
 		return seconds, contract.MaxPropagation
 	}
 	if *seconds > contract.MaxPropagation.Seconds() || *seconds != math.Trunc(*seconds) {
-		fail(scope, "PropagationWait is %v seconds: give a whole number from 0 to %.0f", *seconds, contract.MaxPropagation.Seconds())
+		construct.Fail(scope, "PropagationWait is %v seconds: give a whole number from 0 to %.0f", *seconds, contract.MaxPropagation.Seconds())
 		return seconds, contract.MaxPropagation
 	}
 	return seconds, time.Duration(*seconds) * time.Second
 }
 
 func checkService(scope constructs.Construct, service string) {
-	if role.Seen(service) || isToken(service) {
+	if role.Seen(service) || construct.IsToken(service) {
 		return
 	}
 	if err := role.ValidateService(service); err != nil {
-		failOn(scope, err)
+		construct.FailOn(scope, err)
 		return
 	}
-	warn(scope, "unknown-service", "the catalogue lacks %s, so IAM may refuse it: %s", service, role.Hint(service))
+	construct.Warn(scope, "unknown-service", "the catalogue lacks %s, so IAM may refuse it: %s", service, role.Hint(service))
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/aws/aws-cdk-go/awscdk/v2"
 	"github.com/aws/constructs-go/constructs/v10"
 
+	"github.com/ensureslr/ensure-slr/cdk/internal/construct"
 	"github.com/ensureslr/ensure-slr/internal/stack"
 )
 
@@ -42,34 +43,34 @@ type EnsureServiceLinkedRolesProps struct {
 // a role.
 func EnsureServiceLinkedRoles(scope constructs.Construct, props *EnsureServiceLinkedRolesProps) {
 	if !*awscdk.Stage_IsStage(scope) && !*awscdk.Stack_IsStack(scope) {
-		fail(scope, "EnsureServiceLinkedRoles takes an app, a stage or a stack: give it this construct's stack")
+		construct.Fail(scope, "EnsureServiceLinkedRoles takes an app, a stage or a stack: give it this construct's stack")
 		return
 	}
-	root := assemblyOf(appOf(scope), calls{})
-	if root.calls[pathOf(scope)] != nil {
-		fail(scope, "EnsureServiceLinkedRoles was called twice on this scope: merge the props into one call")
+	root := assemblyOf(construct.AppOf(scope), calls{})
+	if root.calls[construct.Path(scope)] != nil {
+		construct.Fail(scope, "EnsureServiceLinkedRoles was called twice on this scope: merge the props into one call")
 		return
 	}
 
-	p := orZero(props)
+	p := construct.OrZero(props)
 	c := &call{
-		Options:  stack.Options{Include: values(p.Include), Provided: values(p.Exclude), IncludeAutomatic: orZero(p.IncludeAutomatic)},
+		Options:  stack.Options{Include: construct.Strings(p.Include), Provided: construct.Strings(p.Exclude), IncludeAutomatic: construct.OrZero(p.IncludeAutomatic)},
 		wait:     p.PropagationWait,
 		provider: p.Provider,
 	}
 	for _, service := range c.Provided {
 		checkService(scope, service)
 		if slices.Contains(c.Include, service) {
-			fail(scope, "%s is in both Include and Exclude: remove it from one", service)
+			construct.Fail(scope, "%s is in both Include and Exclude: remove it from one", service)
 		}
 	}
-	root.calls[pathOf(scope)] = c
+	root.calls[construct.Path(scope)] = c
 
 	// Aspects do not enter a stage, so each stage gets its own.
 	if *awscdk.Stack_IsStack(scope) {
 		assemblyOf(awscdk.Stage_Of(scope), root.calls)
 	}
-	for _, stage := range under[awscdk.Stage](scope) {
+	for _, stage := range construct.Under[awscdk.Stage](scope) {
 		assemblyOf(stage, root.calls)
 	}
 }
@@ -85,7 +86,7 @@ type call struct {
 type calls map[string]*call
 
 func callsOf(scope constructs.Construct) calls {
-	if root := findAssembly(appOf(scope)); root != nil {
+	if root := findAssembly(construct.AppOf(scope)); root != nil {
 		return root.calls
 	}
 	return nil
@@ -93,9 +94,9 @@ func callsOf(scope constructs.Construct) calls {
 
 // nearest returns the call that applies to a stack, or nil.
 func (c calls) nearest(stack awscdk.Stack) *call {
-	path := pathOf(stack)
+	path := construct.Path(stack)
 	for c[path] == nil && path != "" {
-		path = parentPath(path)
+		path = construct.ParentPath(path)
 	}
 	return c[path]
 }

@@ -1,11 +1,12 @@
 package cdk
 
 import (
-	"fmt"
 	"sync"
 
 	"github.com/aws/aws-cdk-go/awscdk/v2"
 
+	"github.com/ensureslr/ensure-slr/cdk/internal/construct"
+	"github.com/ensureslr/ensure-slr/cdk/internal/render"
 	"github.com/ensureslr/ensure-slr/internal/template"
 )
 
@@ -16,13 +17,13 @@ func byLogicalID(stack awscdk.Stack, t *template.Template) func(id string) awscd
 	// the tree, so the one in the same place is asked first.
 	guesses := sync.OnceValue(func() map[string]awscdk.CfnResource {
 		byID := map[string]awscdk.CfnResource{}
-		resources := under[awscdk.CfnResource](stack)
+		resources := construct.Under[awscdk.CfnResource](stack)
 		for i := range min(len(resources), len(t.Resources)) {
 			byID[t.Resources[i].ID] = resources[i]
 		}
 		return byID
 	})
-	all := sync.OnceValue(func() map[string]awscdk.CfnResource { return resourcesOf(stack) })
+	all := sync.OnceValue(func() map[string]awscdk.CfnResource { return render.ResourcesOf(stack) })
 
 	found := map[string]awscdk.CfnResource{}
 	return func(id string) awscdk.CfnResource {
@@ -36,28 +37,4 @@ func byLogicalID(stack awscdk.Stack, t *template.Template) func(id string) awscd
 		}
 		return found[id]
 	}
-}
-
-// resourcesOf returns a stack's own resources by logical ID.
-func resourcesOf(stack awscdk.Stack) map[string]awscdk.CfnResource {
-	var resources []awscdk.CfnResource
-	tokens := []*string{}
-	holdsStacks := len(stacksUnder(stack)) > 1
-	for _, r := range resourcesUnder(stack) {
-		if !holdsStacks || same(r.Stack(), stack) {
-			resources, tokens = append(resources, r), append(tokens, r.LogicalId())
-		}
-	}
-
-	byID := map[string]awscdk.CfnResource{}
-	ids, _ := stack.Resolve(tokens).([]any)
-	for i, id := range ids {
-		byID[fmt.Sprint(id)] = resources[i]
-	}
-	return byID
-}
-
-func logicalID(r awscdk.CfnResource) string {
-	id, _ := r.Stack().Resolve(r.LogicalId()).(string)
-	return id
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/aws/aws-cdk-go/awscdk/v2"
 	"github.com/aws/constructs-go/constructs/v10"
 
+	"github.com/ensureslr/ensure-slr/cdk/internal/construct"
 	"github.com/ensureslr/ensure-slr/internal/contract"
 	"github.com/ensureslr/ensure-slr/internal/need"
 	"github.com/ensureslr/ensure-slr/internal/template"
@@ -97,13 +98,13 @@ func (p pending) follow(at place) {
 }
 
 // dependenciesOf returns the resources that a construct or its scopes depend on.
-func (p pending) dependenciesOf(construct constructs.IConstruct) []place {
-	node := construct.Node()
+func (p pending) dependenciesOf(c constructs.IConstruct) []place {
+	node := c.Node()
 	path := *node.Path()
 	if found, ok := p.ofScope[path]; ok || path == "" {
 		return found
 	}
-	found, ok := p.ofScope[parentPath(path)]
+	found, ok := p.ofScope[construct.ParentPath(path)]
 	if !ok {
 		found = p.dependenciesOf(node.Scope())
 	}
@@ -115,15 +116,15 @@ func (p pending) dependenciesOf(construct constructs.IConstruct) []place {
 	return found
 }
 
-func (p pending) placesIn(construct constructs.IConstruct) []place {
+func (p pending) placesIn(c constructs.IConstruct) []place {
 	// Any resource of a top-level stack stands for them all.
-	if v := p.byPath[pathOf(construct)]; v != nil && v.parent == nil && len(v.Template.Resources) > 0 {
+	if v := p.byPath[construct.Path(c)]; v != nil && v.parent == nil && len(v.Template.Resources) > 0 {
 		return []place{{v, v.Template.Resources[0].ID}}
 	}
 	var found []place
-	for _, r := range resourcesUnder(construct) {
-		if v := p.byPath[pathOf(awscdk.Stack_Of(r))]; v != nil {
-			found = append(found, place{v, logicalID(r)})
+	for _, r := range construct.ResourcesUnder(c) {
+		if v := p.byPath[construct.Path(awscdk.Stack_Of(r))]; v != nil {
+			found = append(found, place{v, construct.LogicalID(r)})
 		}
 	}
 	return found

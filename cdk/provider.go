@@ -11,6 +11,9 @@ import (
 	"github.com/aws/aws-cdk-go/awscdk/v2/awslogs"
 	"github.com/aws/constructs-go/constructs/v10"
 
+	"github.com/ensureslr/ensure-slr/cdk/internal/asset"
+	"github.com/ensureslr/ensure-slr/cdk/internal/construct"
+	"github.com/ensureslr/ensure-slr/cdk/internal/iam"
 	"github.com/ensureslr/ensure-slr/internal/contract"
 	program "github.com/ensureslr/ensure-slr/internal/provider"
 	"github.com/ensureslr/ensure-slr/internal/role"
@@ -21,7 +24,6 @@ import (
 const (
 	providerID = "ServiceLinkedRoleProvider"
 	functionID = "Function"
-	roleID     = "Role"
 	logsID     = "Logs"
 )
 
@@ -39,7 +41,7 @@ type provider struct {
 
 	// These are unset if the provider is a ServiceToken.
 	function    awslambda.CfnFunction
-	permissions *permissions
+	permissions *iam.Permissions
 }
 
 // NewProvider configures the provider of scope's stack, and of its nested
@@ -48,15 +50,15 @@ type provider struct {
 func NewProvider(scope constructs.Construct, props *ProviderProps) Provider {
 	stack := awscdk.Stack_Of(scope)
 	if existing := ownProvider(stack); existing != nil {
-		fail(existing, "NewProvider came too late, and would be ignored: call it once a stack, before any role is declared")
+		construct.Fail(existing, "NewProvider came too late, and would be ignored: call it once a stack, before any role is declared")
 		return existing
 	}
-	for _, nested := range stacksUnder(stack) {
+	for _, nested := range construct.StacksUnder(stack) {
 		if existing := ownProvider(nested); existing != nil && !existing.configured {
-			fail(existing, "NewProvider came too late for this nested stack: call it before any role is declared")
+			construct.Fail(existing, "NewProvider came too late for this nested stack: call it before any role is declared")
 		}
 	}
-	p := newProvider(stack, orZero(props))
+	p := newProvider(stack, construct.OrZero(props))
 	p.configured = true
 	return p
 }
@@ -65,7 +67,7 @@ func (p *provider) Role() awsiam.IRole {
 	if p.permissions == nil {
 		return nil
 	}
-	return p.permissions.role
+	return p.permissions.Role()
 }
 
 func ownProvider(stack awscdk.Stack) *provider {
@@ -76,7 +78,7 @@ func ownProvider(stack awscdk.Stack) *provider {
 // findProvider returns the provider that serves a stack, or nil.
 func findProvider(stack awscdk.Stack) *provider {
 	for s := stack; s != nil; s = s.NestedStackParent() {
-		if p := ownProvider(s); p != nil && (p.configured || same(s, stack)) {
+		if p := ownProvider(s); p != nil && (p.configured || construct.Same(s, stack)) {
 			return p
 		}
 	}
@@ -95,8 +97,8 @@ func newProvider(stack awscdk.Stack, props ProviderProps) *provider {
 	constructs.NewConstruct_Override(p, stack, new(providerID))
 	p.refuseConflicts(props)
 	if p.token != nil {
-		if !strings.HasPrefix(*p.token, "arn:") && !isToken(*p.token) {
-			fail(p, "ServiceToken is %s: give the function's ARN, or Fn_ImportValue of its export", role.Quote(*p.token))
+		if !strings.HasPrefix(*p.token, "arn:") && !construct.IsToken(*p.token) {
+			construct.Fail(p, "ServiceToken is %s: give the function's ARN, or Fn_ImportValue of its export", role.Quote(*p.token))
 		}
 		return p
 	}
@@ -108,7 +110,10 @@ func newProvider(stack awscdk.Stack, props ProviderProps) *provider {
 			RemovalPolicy: awscdk.RemovalPolicy_DESTROY,
 		})
 	}
-	p.permissions = newPermissions(p, props, logs)
+	p.permissions = iam.NewPermissions(p, iam.PermissionsProps{
+		Role: props.Role, RolePath: props.RolePath, PermissionsBoundary: props.PermissionsBoundary,
+		Logs: logs, InVPC: props.Vpc != nil,
+	})
 	p.addFunction(props, logs)
 	return p
 }
@@ -121,13 +126,13 @@ func (p *provider) addFunction(props ProviderProps, logs awslogs.ILogGroup) {
 		Architecture: cmp.Or(props.Architecture, awslambda.Architecture_ARM_64()),
 		Handler:      new(program.Handler),
 		Timeout:      awscdk.Duration_Seconds(new(contract.FunctionTimeout(1, 0).Seconds())),
-		Role:         p.permissions.role,
+		Role:         p.permissions.Role(),
 		LogGroup:     logs,
 	}
 	if settings.Code == nil {
 		var err error
-		if settings.Code, err = builtCode(p, settings.Architecture); err != nil {
-			failOn(p, err)
+		if settings.Code, err = asset.Code(p, settings.Architecture); err != nil {
+			construct.FailOn(p, err)
 			settings.Code = awslambda.Code_FromCfnParameters(nil) // The synth will fail, but the app must get that far.
 		}
 	}
@@ -136,11 +141,11 @@ func (p *provider) addFunction(props ProviderProps, logs awslogs.ILogGroup) {
 	}
 
 	function := awslambda.NewFunction(p, new(functionID), settings)
-	p.token, p.function = function.FunctionArn(), asCfn[awslambda.CfnFunction](function.Node().DefaultChild())
+	p.token, p.function = function.FunctionArn(), construct.AsCfn[awslambda.CfnFunction](function.Node().DefaultChild())
 	if props.Vpc != nil {
 		// CDK waits only for the subnets' default routes, but the way out may be an endpoint.
 		p.function.Node().AddDependency(props.Vpc)
-		p.permissions.precede(p.function) // Lambda checks the role's network permissions on creation.
+		p.permissions.Precede(p.function) // Lambda checks the role's network permissions on creation.
 	}
 }
 

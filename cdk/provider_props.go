@@ -7,6 +7,9 @@ import (
 	"github.com/aws/aws-cdk-go/awscdk/v2/awsiam"
 	"github.com/aws/aws-cdk-go/awscdk/v2/awslambda"
 	"github.com/aws/aws-cdk-go/awscdk/v2/awslogs"
+
+	"github.com/ensureslr/ensure-slr/cdk/internal/construct"
+	"github.com/ensureslr/ensure-slr/cdk/internal/iam"
 )
 
 // ProviderProps are the props of [NewProvider].
@@ -54,18 +57,18 @@ func (p *provider) refuseConflicts(props ProviderProps) {
 	for winner, losers := range map[setting][]setting{
 		ownRole: newRole,
 		ownLogs: newLogs,
-		{"Role.CustomizeRoles", customizesRoles(p)}: newRole,
-		{"ServiceToken", props.ServiceToken != nil}: slices.Concat(newRole, newLogs, network, function),
+		{"Role.CustomizeRoles", iam.CustomizesRoles(p)}: newRole,
+		{"ServiceToken", props.ServiceToken != nil}:     slices.Concat(newRole, newLogs, network, function),
 	} {
 		for _, loser := range losers {
 			if winner.given && loser.given {
-				fail(p, "%s has no effect with %s: remove one of them", loser.name, winner.name)
+				construct.Fail(p, "%s has no effect with %s: remove one of them", loser.name, winner.name)
 			}
 		}
 	}
 	for _, s := range network {
 		if s.given && props.Vpc == nil {
-			fail(p, "%s has no effect without Vpc: add Vpc, or remove it", s.name)
+			construct.Fail(p, "%s has no effect without Vpc: add Vpc, or remove it", s.name)
 		}
 	}
 }

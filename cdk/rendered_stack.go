@@ -4,6 +4,7 @@ import (
 	"github.com/aws/aws-cdk-go/awscdk/v2"
 	"github.com/aws/constructs-go/constructs/v10"
 
+	"github.com/ensureslr/ensure-slr/cdk/internal/construct"
 	"github.com/ensureslr/ensure-slr/internal/stack"
 	"github.com/ensureslr/ensure-slr/internal/template"
 )
@@ -28,27 +29,27 @@ type view struct {
 }
 
 // readDeployment renders stacks, each of which must come after its parent.
-func readDeployment(stacks []awscdk.Stack, calls calls, render func(awscdk.Stack) *template.Template) deployment {
+func readDeployment(stacks []awscdk.Stack, calls calls, draw func(awscdk.Stack) *template.Template) deployment {
 	d := deployment{byPath: map[string]*view{}}
 	for _, s := range stacks {
 		v := &view{stack: s, call: calls.nearest(s), Stack: &stack.Stack{
-			Name: pathOf(s), Template: render(s), Dialect: stack.GoCDK, Nested: map[string]*stack.Stack{},
+			Name: construct.Path(s), Template: draw(s), Dialect: stack.GoCDK, Nested: map[string]*stack.Stack{},
 		}}
 		v.resource = byLogicalID(s, v.Template)
-		if account := *s.Account(); !isToken(account) {
+		if account := *s.Account(); !construct.IsToken(account) {
 			v.Account = account
 		}
-		if !isProduct(s) {
-			v.Deployment = "/" + pathOf(awscdk.Stage_Of(s))
+		if !construct.IsProduct(s) {
+			v.Deployment = "/" + construct.Path(awscdk.Stage_Of(s))
 		}
 		if v.ReadOnly = v.call == nil; !v.ReadOnly {
 			v.Options = v.call.Options
-			if calls[v.Name] == nil && (isProduct(s) || isSupport(s)) {
+			if calls[v.Name] == nil && (construct.IsProduct(s) || construct.IsSupport(s)) {
 				v.Include = nil
 			}
 		}
 		if parent := s.NestedStackParent(); parent != nil {
-			v.parent, v.idInParent = d.byPath[pathOf(parent)], logicalID(s.NestedStackResource())
+			v.parent, v.idInParent = d.byPath[construct.Path(parent)], construct.LogicalID(s.NestedStackResource())
 			v.parent.Nested[v.idInParent], v.Deployment = v.Stack, v.parent.Deployment
 		}
 		d.views, d.byPath[v.Name] = append(d.views, v), v
@@ -56,7 +57,7 @@ func readDeployment(stacks []awscdk.Stack, calls calls, render func(awscdk.Stack
 
 	for _, v := range d.views {
 		for _, stack := range *v.stack.Dependencies() {
-			if earlier := d.byPath[pathOf(stack)]; earlier != nil {
+			if earlier := d.byPath[construct.Path(stack)]; earlier != nil {
 				v.After = append(v.After, earlier.Stack)
 			}
 		}

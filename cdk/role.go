@@ -5,6 +5,8 @@ import (
 	"github.com/aws/aws-cdk-go/awscdk/v2/awsiam"
 	"github.com/aws/constructs-go/constructs/v10"
 
+	"github.com/ensureslr/ensure-slr/cdk/internal/construct"
+	"github.com/ensureslr/ensure-slr/cdk/internal/iam"
 	"github.com/ensureslr/ensure-slr/internal/contract"
 	"github.com/ensureslr/ensure-slr/internal/role"
 )
@@ -58,8 +60,8 @@ func NewServiceLinkedRole(scope constructs.Construct, id *string, props *Service
 	r := &serviceLinkedRole{}
 	constructs.NewConstruct_Override(r, scope, id)
 
-	p := orZero(props)
-	service, suffix, description := orZero(p.AwsServiceName), orZero(p.CustomSuffix), orZero(p.Description)
+	p := construct.OrZero(props)
+	service, suffix, description := construct.OrZero(p.AwsServiceName), construct.OrZero(p.CustomSuffix), construct.OrZero(p.Description)
 	d := declaration{kind: contract.TypeSingle, services: []string{service}, wait: p.PropagationWait,
 		properties: map[string]any{contract.PropService: service}}
 
@@ -69,17 +71,17 @@ func NewServiceLinkedRole(scope constructs.Construct, id *string, props *Service
 		d.properties[contract.PropSuffix] = suffix
 	}
 	if description != "" {
-		if !isToken(description) {
-			failOn(r, role.ValidateDescription(description))
+		if !construct.IsToken(description) {
+			construct.FailOn(r, role.ValidateDescription(description))
 		}
 		d.properties[contract.PropDescription], d.describes = description, true
 	}
 	switch {
 	case p.RemovalPolicy == "" || p.RemovalPolicy == awscdk.RemovalPolicy_RETAIN:
 	case p.RemovalPolicy != awscdk.RemovalPolicy_DESTROY:
-		fail(r, "RemovalPolicy is %s: give RETAIN or DESTROY", p.RemovalPolicy)
+		construct.Fail(r, "RemovalPolicy is %s: give RETAIN or DESTROY", p.RemovalPolicy)
 	case suffix == "":
-		fail(r, "RemovalPolicy is DESTROY without a CustomSuffix, but a role without a suffix belongs to the whole account: "+
+		construct.Fail(r, "RemovalPolicy is DESTROY without a CustomSuffix, but a role without a suffix belongs to the whole account: "+
 			"add a suffix, or remove RemovalPolicy")
 	default:
 		d.properties[contract.PropDeleteOnRemoval], d.deletes = true, true
@@ -90,17 +92,17 @@ func NewServiceLinkedRole(scope constructs.Construct, id *string, props *Service
 }
 
 func checkSuffix(scope constructs.Construct, service, suffix string) {
-	if !isToken(suffix) {
-		failOn(scope, role.ValidateSuffix(service, suffix))
+	if !construct.IsToken(suffix) {
+		construct.FailOn(scope, role.ValidateSuffix(service, suffix))
 	}
 	if entry, _ := role.Lookup(service); entry.Suffix == role.SuffixRefused {
-		warn(scope, "suffix-refused", "IAM is recorded as refusing a suffix for %s: remove CustomSuffix", service)
+		construct.Warn(scope, "suffix-refused", "IAM is recorded as refusing a suffix for %s: remove CustomSuffix", service)
 	}
 }
 
 func (r *serviceLinkedRole) Role() awsiam.IRole {
 	if r.role == nil {
-		r.role = newImportedRole(r, new("Role"), r.RoleArn(), r.RoleName(), awscdk.Stack_Of(r).Account())
+		r.role = iam.NewImmutableRole(r, new("Role"), r.RoleArn(), r.RoleName(), awscdk.Stack_Of(r).Account())
 		constructs.Dependable_Implement(r.role, constructs.Dependable_Of(r.resource))
 	}
 	return r.role

@@ -4,6 +4,7 @@ import (
 	"github.com/aws/aws-cdk-go/awscdk/v2"
 	"github.com/aws/constructs-go/constructs/v10"
 
+	"github.com/ensureslr/ensure-slr/cdk/internal/construct"
 	"github.com/ensureslr/ensure-slr/internal/contract"
 )
 
@@ -27,13 +28,13 @@ type ServiceLinkedRoles interface {
 func NewServiceLinkedRoles(scope constructs.Construct, id *string, props *ServiceLinkedRolesProps) ServiceLinkedRoles {
 	r := constructs.NewConstruct(scope, id)
 
-	p := orZero(props)
+	p := construct.OrZero(props)
 	if p.AwsServiceNames == nil {
-		fail(r, `AwsServiceNames is required: give service principals, such as jsii.Strings("ecs.amazonaws.com")`)
+		construct.Fail(r, `AwsServiceNames is required: give service principals, such as jsii.Strings("ecs.amazonaws.com")`)
 	}
-	services, err := contract.CleanServices(values(p.AwsServiceNames))
-	failOn(r, err)
-	if !isListToken(services) {
+	services, err := contract.CleanServices(construct.Strings(p.AwsServiceNames))
+	construct.FailOn(r, err)
+	if !construct.IsListToken(services) {
 		for _, service := range services {
 			checkService(r, service)
 		}

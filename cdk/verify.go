@@ -7,6 +7,8 @@ import (
 
 	"github.com/aws/aws-cdk-go/awscdk/v2"
 
+	"github.com/ensureslr/ensure-slr/cdk/internal/construct"
+	"github.com/ensureslr/ensure-slr/cdk/internal/render"
 	"github.com/ensureslr/ensure-slr/internal/plan"
 	"github.com/ensureslr/ensure-slr/internal/role"
 )
@@ -21,19 +23,21 @@ const (
 func (a *assembly) verify(stage awscdk.Stage) (problems []string) {
 	var stages []awscdk.Stage
 	stacks := map[string][]awscdk.Stack{}
-	for _, stack := range stacksUnder(stage) {
+	for _, stack := range construct.StacksUnder(stage) {
 		of := awscdk.Stage_Of(stack)
-		if stacks[pathOf(of)] = append(stacks[pathOf(of)], stack); len(stacks[pathOf(of)]) == 1 {
+		if stacks[construct.Path(of)] = append(stacks[construct.Path(of)], stack); len(stacks[construct.Path(of)]) == 1 {
 			stages = append(stages, of)
 		}
 	}
 	for _, of := range stages {
 		other := assemblyOf(of, a.calls)
-		missed := func(stack awscdk.Stack) bool { return a.calls.nearest(stack) != nil && !other.reviewed[pathOf(stack)] }
-		switch own := stacks[pathOf(of)]; {
+		missed := func(stack awscdk.Stack) bool {
+			return a.calls.nearest(stack) != nil && !other.reviewed[construct.Path(stack)]
+		}
+		switch own := stacks[construct.Path(of)]; {
 		case other == a:
 			problems = append(problems, a.review(own, unseen)...)
-		case pathOf(stage) == "" && slices.ContainsFunc(own, missed):
+		case construct.Path(stage) == "" && slices.ContainsFunc(own, missed):
 			problems = append(problems, other.review(own, unreached)...)
 		}
 	}
@@ -45,19 +49,19 @@ func (a *assembly) review(stacks []awscdk.Stack, why string) (problems []string)
 	if !a.calls.applyTo(stacks) {
 		return nil
 	}
-	d := readDeployment(stacks, a.calls, render)
+	d := readDeployment(stacks, a.calls, render.Template)
 	for i, p := range plan.Make(plan.CDK, d.stacks()...) {
 		v := d.views[i]
 		a.reviewed[v.Name] = v.call != nil
 		for _, note := range p.Doubts {
-			warn(v.construct(note.Resource), "unknown-need", "%s To settle it, add the service to Include or Exclude.", note.Message)
+			construct.Warn(v.construct(note.Resource), "unknown-need", "%s To settle it, add the service to Include or Exclude.", note.Message)
 		}
 		for _, b := range p.Blocked {
 			id := "dependency-cycle"
 			if b.Cause == plan.Native {
 				id = "native-role"
 			}
-			warn(v.construct(b.Resource), id, "%s %s", b.Reason, b.Remedy)
+			construct.Warn(v.construct(b.Resource), id, "%s %s", b.Reason, b.Remedy)
 		}
 
 		missing := a.warnOfCycles(v, p)
@@ -83,9 +87,9 @@ func (a *assembly) warnOfCycles(v *view, p plan.Plan) (rest []string) {
 	for _, w := range p.Waits {
 		switch specs := again[w.For]; {
 		case specs == nil:
-			rest = append(rest, fmt.Sprintf("%s does not wait for %s", pathOf(v.construct(w.Resource)), pathOf(v.construct(w.For))))
+			rest = append(rest, fmt.Sprintf("%s does not wait for %s", construct.Path(v.construct(w.Resource)), construct.Path(v.construct(w.For))))
 		case !slices.ContainsFunc(specs, func(spec role.Spec) bool { return !a.added[addition{v.Name, spec}] }):
-			warn(v.construct(w.Resource), "dependency-cycle", "This needs the role of %s, but cannot wait for it, because the provider waits for this. "+
+			construct.Warn(v.construct(w.Resource), "dependency-cycle", "This needs the role of %s, but cannot wait for it, because the provider waits for this. "+
 				"Ensure the role in an earlier stack, or remove that dependency.", specs[0])
 		}
 	}

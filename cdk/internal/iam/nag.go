@@ -1,8 +1,9 @@
-package cdk
+package iam
 
 import (
 	"github.com/aws/aws-cdk-go/awscdk/v2"
 
+	"github.com/ensureslr/ensure-slr/cdk/internal/construct"
 	"github.com/ensureslr/ensure-slr/internal/role"
 )
 
@@ -31,5 +32,5 @@ func explainWildcards(policyHolder awscdk.CfnResource, inVPC bool) {
 	if inVPC {
 		suppressions = append(suppressions, wildcard("*", "Lambda requires these EC2 actions on all resources, to attach the function to a VPC."))
 	}
-	policyHolder.AddMetadata(new("cdk_nag"), toJSON(map[string][]nagSuppression{"rules_to_suppress": suppressions}))
+	policyHolder.AddMetadata(new("cdk_nag"), construct.ToJSON(map[string][]nagSuppression{"rules_to_suppress": suppressions}))
 }

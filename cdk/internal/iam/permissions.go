@@ -1,4 +1,4 @@
-package cdk
+package iam
 
 import (
 	"crypto/sha256"
@@ -11,11 +11,13 @@ import (
 	"github.com/aws/aws-cdk-go/awscdk/v2/awslogs"
 	"github.com/aws/constructs-go/constructs/v10"
 
+	"github.com/ensureslr/ensure-slr/cdk/internal/construct"
+	"github.com/ensureslr/ensure-slr/cdk/internal/render"
 	"github.com/ensureslr/ensure-slr/internal/role"
 )
 
-// permissions keeps the function's policy in step with the declared roles.
-type permissions struct {
+// Permissions keeps the function's policy in step with the declared roles.
+type Permissions struct {
 	scope   constructs.Construct
 	role    awsiam.IRole
 	account role.Account
@@ -31,13 +33,34 @@ type permissions struct {
 	deletions                       map[string]role.Statement // by the path of their policy
 }
 
-func newPermissions(scope constructs.Construct, props ProviderProps, logs awslogs.ILogGroup) *permissions {
-	p := &permissions{
+// roleID is permanent, because deployed stacks have the logical ID that it gives.
+const roleID = "Role"
+
+// PermissionsProps say which role the function has, and what it needs besides IAM.
+type PermissionsProps struct {
+	// Role is an existing role. Without it, one is made with RolePath and PermissionsBoundary.
+	Role                awsiam.IRole
+	RolePath            *string
+	PermissionsBoundary awsiam.IManagedPolicy
+
+	Logs  awslogs.ILogGroup
+	InVPC bool
+}
+
+// Request is what one custom resource asks of the function.
+type Request struct {
+	Services           []string // principals, or one list token
+	Describes, Deletes bool
+}
+
+// NewPermissions gives the function a role that may do nothing yet but log.
+func NewPermissions(scope constructs.Construct, props PermissionsProps) *Permissions {
+	p := &Permissions{
 		scope:     scope,
 		role:      props.Role,
 		account:   role.Account{Partition: *awscdk.Aws_PARTITION(), ID: *awscdk.Aws_ACCOUNT_ID()},
-		logsARN:   *logs.LogGroupArn(),
-		inVPC:     props.Vpc != nil,
+		logsARN:   *props.Logs.LogGroupArn(),
+		inVPC:     props.InVPC,
 		deletions: map[string]role.Statement{},
 	}
 	switch {
@@ -47,42 +70,45 @@ func newPermissions(scope constructs.Construct, props ProviderProps, logs awslog
 			Path:                props.RolePath,
 			PermissionsBoundary: props.PermissionsBoundary,
 		})
-		if !customizesRoles(scope) {
-			p.inline = asCfn[awsiam.CfnRole](p.role.Node().DefaultChild())
+		if !CustomizesRoles(scope) {
+			p.inline = construct.AsCfn[awsiam.CfnRole](p.role.Node().DefaultChild())
 			explainWildcards(p.inline, p.inVPC)
 		}
 		if props.PermissionsBoundary != nil && p.inline != nil {
-			atSynth(scope, func() []string { return boundaryOverridden(p.inline, props.PermissionsBoundary) })
+			construct.AddValidation(scope, func() []string { return boundaryOverridden(p.inline, props.PermissionsBoundary) })
 		}
 	case mutable(scope, p.role):
 		p.attached = p.attach(scope, "Policy", p.statements())
 		explainWildcards(p.attached, p.inVPC)
 	}
 	p.update()
-	atSynth(scope, p.validate)
+	construct.AddValidation(scope, p.validate)
 	return p
 }
 
-// allow lets the function serve a declaration, by the time resource needs it to.
-func (p *permissions) allow(resource awscdk.CfnResource, d declaration) {
-	if isListToken(d.services) {
-		p.listTokens = union(p.listTokens, d.services)
+// Role returns the function's role.
+func (p *Permissions) Role() awsiam.IRole { return p.role }
+
+// Allow lets the function serve a request, by the time that resource makes it.
+func (p *Permissions) Allow(resource awscdk.CfnResource, request Request) {
+	if construct.IsListToken(request.Services) {
+		p.listTokens = union(p.listTokens, request.Services)
 	} else {
-		p.services = union(p.services, d.services)
+		p.services = union(p.services, request.Services)
 	}
-	if d.describes {
-		p.described = union(p.described, d.services)
+	if request.Describes {
+		p.described = union(p.described, request.Services)
 	}
 	p.update()
 
-	p.precede(resource)
-	if d.deletes {
-		p.allowDeletion(resource, d.services[0])
+	p.Precede(resource)
+	if request.Deletes {
+		p.allowDeletion(resource, request.Services[0])
 	}
 }
 
-// precede makes a resource wait for the policy, unless that comes with the role.
-func (p *permissions) precede(resource awscdk.CfnResource) {
+// Precede makes a resource wait for the policy, unless that comes with the role.
+func (p *Permissions) Precede(resource awscdk.CfnResource) {
 	if p.attached != nil {
 		resource.Node().AddDependency(p.attached)
 	}
@@ -90,13 +116,13 @@ func (p *permissions) precede(resource awscdk.CfnResource) {
 
 // allowDeletion uses a policy of its own. When the construct is removed, the
 // main policy changes at once, but this one goes only after resource's Delete.
-func (p *permissions) allowDeletion(resource awscdk.CfnResource, service string) {
-	if isToken(service) {
+func (p *Permissions) allowDeletion(resource awscdk.CfnResource, service string) {
+	if construct.IsToken(service) {
 		service = "*" // The policy must still cover the old role when the value changes.
 	}
 	stack, id := resource.Stack(), "ServiceLinkedRoleDeletion-"+service
 	statement := p.account.AllowDelete(service)
-	p.deletions[pathOf(stack)+"/"+id] = statement
+	p.deletions[construct.Path(stack)+"/"+id] = statement
 	if p.inline == nil && p.attached == nil {
 		return
 	}
@@ -107,27 +133,27 @@ func (p *permissions) allowDeletion(resource awscdk.CfnResource, service string)
 	resource.Node().AddDependency(policy)
 }
 
-func (p *permissions) attach(scope constructs.Construct, id string, statements []role.Statement) awsiam.CfnPolicy {
+func (p *Permissions) attach(scope constructs.Construct, id string, statements []role.Statement) awsiam.CfnPolicy {
 	// Many stacks may share a role, and policies of one name overwrite each other.
 	stackUUID := awscdk.Fn_Select(new(2.0), awscdk.Fn_Split(new("/"), awscdk.Aws_STACK_ID(), nil))
 	sum := sha256.Sum256([]byte(id))
 	return awsiam.NewCfnPolicy(scope, &id, &awsiam.CfnPolicyProps{
 		PolicyName:     new(fmt.Sprintf("ensure-slr-%x-%s", sum[:4], *stackUUID)),
-		PolicyDocument: toJSON(role.NewPolicy(statements...)),
+		PolicyDocument: construct.ToJSON(role.NewPolicy(statements...)),
 		Roles:          &[]*string{p.roleName()},
 	})
 }
 
 // roleName does not trust an imported role's, which CDK misreads from a token
 // ARN that has a path.
-func (p *permissions) roleName() *string {
+func (p *Permissions) roleName() *string {
 	if *awsiam.Role_IsRole(p.role) {
 		return p.role.RoleName()
 	}
-	return nameInARN(awscdk.Stack_Of(p.scope), *p.role.RoleArn())
+	return NameInARN(awscdk.Stack_Of(p.scope), *p.role.RoleArn())
 }
 
-func (p *permissions) statements() []role.Statement {
+func (p *Permissions) statements() []role.Statement {
 	statements := append([]role.Statement{role.Allow([]string{"logs:CreateLogStream", "logs:PutLogEvents"}, p.logsARN)},
 		p.account.AllowEnsure(p.services)...)
 	// A list token cannot share a list with anything else.
@@ -146,8 +172,8 @@ func (p *permissions) statements() []role.Statement {
 	return statements
 }
 
-func (p *permissions) update() {
-	document := toJSON(role.NewPolicy(p.statements()...))
+func (p *Permissions) update() {
+	document := construct.ToJSON(role.NewPolicy(p.statements()...))
 	if p.inline != nil {
 		p.inline.SetPolicies(&[]any{&awsiam.CfnRole_PolicyProperty{PolicyName: new("ensure-slr"), PolicyDocument: document}})
 	}
@@ -157,21 +183,21 @@ func (p *permissions) update() {
 }
 
 // validate checks the final policy's size or, if it cannot be applied, shows it.
-func (p *permissions) validate() []string {
+func (p *Permissions) validate() []string {
 	statements := p.statements()
-	size := len(marshal(role.NewPolicy(statements...)))
+	size := len(construct.Marshal(role.NewPolicy(statements...)))
 	for _, path := range slices.Sorted(maps.Keys(p.deletions)) {
 		statements = append(statements, p.deletions[path])
-		size += len(marshal(role.NewPolicy(p.deletions[path])))
+		size += len(construct.Marshal(role.NewPolicy(p.deletions[path])))
 	}
 
 	if p.inline == nil && p.attached == nil {
 		for _, statement := range statements {
 			// Under Role.CustomizeRoles this fills CDK's policy report.
-			p.role.AddToPrincipalPolicy(awsiam.PolicyStatement_FromJson(toJSON(statement)))
+			p.role.AddToPrincipalPolicy(awsiam.PolicyStatement_FromJson(construct.ToJSON(statement)))
 		}
-		warn(p.scope, "immutable-role", "the provider's role cannot be changed from here. It must trust lambda.amazonaws.com and have this policy: %s",
-			readable(awscdk.Stack_Of(p.scope), toJSON(role.NewPolicy(statements...))))
+		construct.Warn(p.scope, "immutable-role", "the provider's role cannot be changed from here. It must trust lambda.amazonaws.com and have this policy: %s",
+			render.Readable(awscdk.Stack_Of(p.scope), construct.ToJSON(role.NewPolicy(statements...))))
 		return nil
 	}
 

@@ -1,4 +1,4 @@
-package cdk
+package iam
 
 import (
 	"fmt"
@@ -7,6 +7,9 @@ import (
 	"github.com/aws/aws-cdk-go/awscdk/v2"
 	"github.com/aws/aws-cdk-go/awscdk/v2/awsiam"
 	"github.com/aws/constructs-go/constructs/v10"
+
+	"github.com/ensureslr/ensure-slr/cdk/internal/construct"
+	"github.com/ensureslr/ensure-slr/cdk/internal/render"
 )
 
 // CDK ignores some changes to a role without a word. These functions notice.
@@ -21,19 +24,21 @@ func mutable(scope constructs.Construct, r awsiam.IRole) bool {
 	probe := awsiam.NewPolicy(scope, id, nil)
 	defer scope.Node().TryRemoveChild(id)
 	r.AttachInlinePolicy(probe)
-	return awscdk.Stack_Of(scope).Resolve(asCfn[awsiam.CfnPolicy](probe.Node().DefaultChild()).Roles()) != nil
+	return awscdk.Stack_Of(scope).Resolve(construct.AsCfn[awsiam.CfnPolicy](probe.Node().DefaultChild()).Roles()) != nil
 }
 
-func customizesRoles(scope constructs.Construct) bool {
+// CustomizesRoles reports whether Role.CustomizeRoles applies, under which CDK
+// writes a report in place of roles.
+func CustomizesRoles(scope constructs.Construct) bool {
 	return scope.Node().TryGetContext(new("@aws-cdk/iam:customizeRoles")) != nil
 }
 
 // boundaryOverridden catches an app-wide boundary, which silently replaces a role's own.
 func boundaryOverridden(r awsiam.CfnRole, boundary awsiam.IManagedPolicy) []string {
 	stack := r.Stack()
-	t := render(stack)
-	got := t.Find(t.Resource(logicalID(r)).Properties, "PermissionsBoundary")[0].Text
-	want := resolveText(stack, *boundary.ManagedPolicyArn())
+	t := render.Template(stack)
+	got := t.Find(t.Resource(construct.LogicalID(r)).Properties, "PermissionsBoundary")[0].Text
+	want := render.Text(stack, *boundary.ManagedPolicyArn())
 	if name := func(arn string) string { return arn[strings.LastIndex(arn, "/")+1:] }; name(got) != name(want) {
 		return []string{fmt.Sprintf("PermissionsBoundary %s is overridden by %q, which is set on the app or stack: remove one of them", want, got)}
 	}

@@ -1,4 +1,4 @@
-package cdk
+package render
 
 import (
 	"fmt"
@@ -6,14 +6,16 @@ import (
 	"strings"
 
 	"github.com/aws/aws-cdk-go/awscdk/v2"
+
+	"github.com/ensureslr/ensure-slr/cdk/internal/construct"
 )
 
 const unusedRenames = "Logical IDs were attempted to be renamed, but not found: "
 
 // despiteRenames renders a stack, although RenameLogicalId may name what is added
 // only later. CDK checks for that in every render.
-func despiteRenames(stack awscdk.Stack, render func()) {
-	err := try(render)
+func despiteRenames(stack awscdk.Stack, write func()) {
+	err := construct.Try(write)
 	if err == nil {
 		return
 	}
@@ -25,17 +27,17 @@ func despiteRenames(stack awscdk.Stack, render func()) {
 	for id := range strings.SplitSeq(ids, ", ") {
 		postponeRename(stack, id)
 	}
-	render()
+	write()
 }
 
 // postponeRename satisfies CDK's check with a stand-in, and makes it again at the end.
 func postponeRename(stack awscdk.Stack, id string) {
 	standIn := awscdk.NewCfnCondition(stack, &id, nil)
 	renamed := *stack.GetLogicalId(standIn)
-	remove(standIn)
+	construct.Remove(standIn)
 
-	atSynth(stack, func() []string {
-		t := render(stack)
+	construct.AddValidation(stack, func() []string {
+		t := Template(stack)
 		if slices.ContainsFunc([]string{"Resources", "Outputs", "Parameters", "Conditions", "Mappings", "Rules", "Hooks"},
 			func(section string) bool { return t.Section(section).Get(renamed) != nil }) {
 			return nil

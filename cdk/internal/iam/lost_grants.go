@@ -1,4 +1,4 @@
-package cdk
+package iam
 
 import (
 	"slices"
@@ -7,6 +7,8 @@ import (
 	"github.com/aws/aws-cdk-go/awscdk/v2"
 	"github.com/aws/aws-cdk-go/awscdk/v2/awsiam"
 
+	"github.com/ensureslr/ensure-slr/cdk/internal/construct"
+	"github.com/ensureslr/ensure-slr/cdk/internal/render"
 	"github.com/ensureslr/ensure-slr/internal/template"
 )
 
@@ -17,16 +19,16 @@ func warnOfLostGrants(r awsiam.IRole, refused []awsiam.PolicyStatement) {
 		return
 	}
 	lost := slices.Clone(refused)
-	for _, stack := range append([]awscdk.Stack{r.Stack()}, stacksUnder(awscdk.Stage_Of(r))...) {
+	for _, stack := range append([]awscdk.Stack{r.Stack()}, construct.StacksUnder(awscdk.Stage_Of(r))...) {
 		if len(lost) == 0 {
 			return
 		}
-		granted := grantsTo(render(stack), resolveText(stack, *r.RoleArn()))
+		granted := grantsTo(render.Template(stack), render.Text(stack, *r.RoleArn()))
 		lost = slices.DeleteFunc(lost, func(s awsiam.PolicyStatement) bool { return covers(stack, granted, s) })
 	}
 	for _, statement := range lost {
-		warn(r, "lost-grant", "only AWS can change this role, and no resource policy here took the grant. "+
-			"Add this to the role's permission set, or grant it in the resource's own policy: %s", readable(r.Stack(), statement.ToStatementJson()))
+		construct.Warn(r, "lost-grant", "only AWS can change this role, and no resource policy here took the grant. "+
+			"Add this to the role's permission set, or grant it in the resource's own policy: %s", render.Readable(r.Stack(), statement.ToStatementJson()))
 	}
 }
 
@@ -61,9 +63,9 @@ func statementsIn(n *template.Node) []*template.Node {
 }
 
 func covers(stack awscdk.Stack, granted []grant, statement awsiam.PolicyStatement) bool {
-	for _, resource := range values(statement.Resources()) {
-		resource = resolveText(stack, resource)
-		for _, action := range values(statement.Actions()) {
+	for _, resource := range construct.Strings(statement.Resources()) {
+		resource = render.Text(stack, resource)
+		for _, action := range construct.Strings(statement.Actions()) {
 			if !slices.ContainsFunc(granted, func(g grant) bool {
 				// In a resource's own policy, "*" or nothing means that resource.
 				own := (g.resource == "*" || g.resource == "") && strings.Contains(resource, "${"+g.holder)

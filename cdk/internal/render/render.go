@@ -1,4 +1,6 @@
-package cdk
+// Package render returns what CDK would write for a stack or a value, before CDK
+// writes it.
+package render
 
 import (
 	"bytes"
@@ -11,11 +13,12 @@ import (
 	"github.com/aws/aws-cdk-go/awscdk/v2"
 	"github.com/aws/aws-cdk-go/awscdk/v2/cxapi"
 
+	"github.com/ensureslr/ensure-slr/cdk/internal/construct"
 	"github.com/ensureslr/ensure-slr/internal/template"
 )
 
-// render returns a stack's template as it stands.
-func render(stack awscdk.Stack) *template.Template {
+// Template returns a stack's template as it stands.
+func Template(stack awscdk.Stack) *template.Template {
 	dir, err := os.MkdirTemp("", "ensure-slr-")
 	if err != nil {
 		panic(err)
@@ -36,15 +39,15 @@ func render(stack awscdk.Stack) *template.Template {
 	return parse(stack, data)
 }
 
-// renderDraft returns the template of a stack that may still change.
-func renderDraft(stack awscdk.Stack) *template.Template {
-	if !isProduct(stack) {
-		return render(stack)
+// Draft returns the template of a stack that may still change.
+func Draft(stack awscdk.Stack) *template.Template {
+	if !construct.IsProduct(stack) {
+		return Template(stack)
 	}
 	// To render a product publishes it, and records it in the product's history. So
 	// its resources are read one by one, which misses their overrides and DependsOn.
 	resources := map[string]any{}
-	for id, r := range resourcesOf(stack) {
+	for id, r := range ResourcesOf(stack) {
 		properties, _ := stack.Resolve(r.CfnProperties()).(map[string]any)
 		entry := map[string]any{
 			"Type": r.CfnResourceType(), "Properties": r.RenderProperties(&properties),
@@ -55,7 +58,7 @@ func renderDraft(stack awscdk.Stack) *template.Template {
 		}
 		resources[id] = entry
 	}
-	return parse(stack, marshal(map[string]any{"Resources": resources, "Metadata": stack.Resolve(stack.TemplateOptions().Metadata())}))
+	return parse(stack, construct.Marshal(map[string]any{"Resources": resources, "Metadata": stack.Resolve(stack.TemplateOptions().Metadata())}))
 }
 
 func parse(stack awscdk.Stack, data []byte) *template.Template {
@@ -64,27 +67,27 @@ func parse(stack awscdk.Stack, data []byte) *template.Template {
 		return &template.Template{} // The stack has no resources.
 	}
 	if err != nil {
-		panic(fmt.Errorf("reading the template of %s: %w", pathOf(stack), err))
+		panic(fmt.Errorf("reading the template of %s: %w", construct.Path(stack), err))
 	}
 	return t
 }
 
-// resolveText returns text with its tokens as ${placeholders}.
-func resolveText(stack awscdk.Stack, text string) string {
-	if !isToken(text) {
+// Text returns text with its tokens as ${placeholders}.
+func Text(stack awscdk.Stack, text string) string {
+	if !construct.IsToken(text) {
 		return text
 	}
-	t := parse(stack, fmt.Appendf(nil, `{"Resources": {"R": {"Type": "T", "Properties": %s}}}`, marshal(stack.Resolve(text))))
+	t := parse(stack, fmt.Appendf(nil, `{"Resources": {"R": {"Type": "T", "Properties": %s}}}`, construct.Marshal(stack.Resolve(text))))
 	return t.Resolve(t.Resources[0].Properties)[0].Text
 }
 
-// readable returns a JSON value for a message, with its tokens as ${placeholders}.
-func readable(stack awscdk.Stack, value any) string {
-	return tokenText.ReplaceAllStringFunc(string(marshal(value)), func(token string) string {
+// Readable returns a JSON value for a message, with its tokens as ${placeholders}.
+func Readable(stack awscdk.Stack, value any) string {
+	return tokenText.ReplaceAllStringFunc(string(construct.Marshal(value)), func(token string) string {
 		if token[0] == '#' {
 			return template.Unknown
 		}
-		return resolveText(stack, token)
+		return Text(stack, token)
 	})
 }
 
@@ -102,3 +105,22 @@ func (*session) ValidateOnSynth() *bool                 { return nil }
 func (*session) SetAssembly(cxapi.CloudAssemblyBuilder) {}
 func (*session) SetOutdir(*string)                      {}
 func (*session) SetValidateOnSynth(*bool)               {}
+
+// ResourcesOf returns a stack's own resources by logical ID.
+func ResourcesOf(stack awscdk.Stack) map[string]awscdk.CfnResource {
+	var resources []awscdk.CfnResource
+	tokens := []*string{}
+	holdsStacks := len(construct.StacksUnder(stack)) > 1
+	for _, r := range construct.ResourcesUnder(stack) {
+		if !holdsStacks || construct.Same(r.Stack(), stack) {
+			resources, tokens = append(resources, r), append(tokens, r.LogicalId())
+		}
+	}
+
+	byID := map[string]awscdk.CfnResource{}
+	ids, _ := stack.Resolve(tokens).([]any)
+	for i, id := range ids {
+		byID[fmt.Sprint(id)] = resources[i]
+	}
+	return byID
+}

@@ -1,4 +1,5 @@
-package cdk
+// Package asset builds the provider's function at synth.
+package asset
 
 import (
 	"context"
@@ -10,6 +11,7 @@ import (
 	"github.com/aws/aws-cdk-go/awscdk/v2/awslambda"
 	"github.com/aws/constructs-go/constructs/v10"
 
+	"github.com/ensureslr/ensure-slr/cdk/internal/construct"
 	program "github.com/ensureslr/ensure-slr/internal/provider"
 )
 
@@ -18,8 +20,8 @@ import (
 // at once if it is ever deployed.
 const placeholder = "ensure-slr did not build its function, because CDK skipped bundling for this stack.\n"
 
-// builtCode returns the function as an asset of scope's stack.
-func builtCode(scope constructs.Construct, architecture awslambda.Architecture) (awslambda.Code, error) {
+// Code returns the function as an asset of scope's stack.
+func Code(scope constructs.Construct, architecture awslambda.Architecture) (awslambda.Code, error) {
 	// In the app's output, the next synth finds the build up to date.
 	work := filepath.Join(*awscdk.Stage_Of(scope).AssetOutdir(), ".ensure-slr")
 	stack := awscdk.Stack_Of(scope)
@@ -37,17 +39,17 @@ func builtCode(scope constructs.Construct, architecture awslambda.Architecture) 
 
 	// Only the stack's synthesizer knows whether it takes assets.
 	code := awslambda.Code_FromAsset(&archive, nil)
-	if err := try(func() { code.Bind(scope) }); err != nil {
+	if err := construct.Try(func() { code.Bind(scope) }); err != nil {
 		return nil, fmt.Errorf("the stack %s cannot hold the provider's code as an asset (%w). "+
 			"Give its provider the ServiceToken of a shared provider, with NewProvider or the Provider prop of EnsureServiceLinkedRoles. "+
-			"Or, if its roles are made elsewhere, add them to Exclude", pathOf(stack), err)
+			"Or, if its roles are made elsewhere, add them to Exclude", construct.Path(stack), err)
 	}
 	return code, nil
 }
 
 // bundles reports whether this run of CDK may deploy the stack.
 func bundles(stack awscdk.Stack) bool {
-	return *stack.BundlingRequired() || isProduct(stack) && bundles(awscdk.Stack_Of(stack.Node().Scope()))
+	return *stack.BundlingRequired() || construct.IsProduct(stack) && bundles(awscdk.Stack_Of(stack.Node().Scope()))
 }
 
 // builds holds this process's builds by architecture. jsii allows one goroutine,

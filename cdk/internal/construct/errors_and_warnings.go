@@ -1,4 +1,4 @@
-package cdk
+package construct
 
 import (
 	"fmt"
@@ -19,25 +19,25 @@ func (v *validation) Validate() *[]*string {
 	return new(append([]*string{}, *jsii.Strings(v.problems()...)...)) // jsii refuses nil.
 }
 
-// atSynth runs problems once the tree is final. Any that it returns fail the synth.
-func atSynth(scope constructs.IConstruct, problems func() []string) {
+// AddValidation runs problems once the tree is final. Any that it returns fail the synth.
+func AddValidation(scope constructs.IConstruct, problems func() []string) {
 	scope.Node().AddValidation(&validation{problems})
 }
 
-// fail makes the synth fail.
-func fail(scope constructs.IConstruct, format string, args ...any) {
-	atSynth(scope, func() []string { return []string{fmt.Sprintf(format, args...)} })
+// Fail makes the synth fail.
+func Fail(scope constructs.IConstruct, format string, args ...any) {
+	AddValidation(scope, func() []string { return []string{fmt.Sprintf(format, args...)} })
 }
 
-// failOn makes the synth fail if err is not nil.
-func failOn(scope constructs.IConstruct, err error) {
+// FailOn makes the synth fail if err is not nil.
+func FailOn(scope constructs.IConstruct, err error) {
 	if err != nil {
-		fail(scope, "%v", err)
+		Fail(scope, "%v", err)
 	}
 }
 
-// try returns what CDK throws during a call, which jsii turns into a panic.
-func try(call func()) (err error) {
+// Try returns what CDK throws during a call, which jsii turns into a panic.
+func Try(call func()) (err error) {
 	defer func() {
 		if thrown := recover(); thrown != nil {
 			err = fmt.Errorf("%v", thrown)
@@ -47,8 +47,8 @@ func try(call func()) (err error) {
 	return nil
 }
 
-// warn adds a warning that users can acknowledge as "ensure-slr:" and the id.
-func warn(scope constructs.IConstruct, id, format string, args ...any) {
+// Warn adds a warning that users can acknowledge as "ensure-slr:" and the id.
+func Warn(scope constructs.IConstruct, id, format string, args ...any) {
 	// Newer versions of CDK give AddWarningV2 a third parameter, so no Go call compiles with all.
 	runtime.InvokeVoid(awscdk.Annotations_Of(scope), "addWarningV2", []any{"ensure-slr:" + id, fmt.Sprintf(format, args...)})
 }

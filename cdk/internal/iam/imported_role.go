@@ -1,10 +1,16 @@
-package cdk
+// Package iam holds the IAM side of the constructs: the policy of the provider's
+// function, and imported roles that keep their path.
+package iam
 
 import (
 	"github.com/aws/aws-cdk-go/awscdk/v2"
 	"github.com/aws/aws-cdk-go/awscdk/v2/awsiam"
 	"github.com/aws/aws-cdk-go/awscdk/v2/interfaces/interfacesawsiam"
 	"github.com/aws/constructs-go/constructs/v10"
+
+	"github.com/ensureslr/ensure-slr/cdk/internal/construct"
+	"github.com/ensureslr/ensure-slr/cdk/internal/render"
+	"github.com/ensureslr/ensure-slr/internal/role"
 )
 
 // importedRole is an [awsiam.IRole] whose name and ARN are given separately.
@@ -17,10 +23,24 @@ type importedRole struct {
 	refused  []awsiam.PolicyStatement
 }
 
+// NewMutableRole imports an ordinary role, whose policies can be changed.
+func NewMutableRole(scope constructs.Construct, id, arn, name, account *string) awsiam.IRole {
+	r := newImportedRole(scope, id, arn, name, account)
+	// CDK reads the name correctly from an ARN that has no path.
+	withoutPath := role.ARN{Partition: *awscdk.Stack_Of(scope).Partition(), Account: *account, Path: "/", Name: *name}
+	r.delegate = awsiam.Role_FromRoleArn(r, new("ByName"), new(withoutPath.String()), nil)
+	return r
+}
+
+// NewImmutableRole imports a role that only AWS can change.
+func NewImmutableRole(scope constructs.Construct, id, arn, name, account *string) awsiam.IRole {
+	return newImportedRole(scope, id, arn, name, account)
+}
+
 func newImportedRole(scope constructs.Construct, id, arn, name, account *string) *importedRole {
 	r := &importedRole{arn: arn, name: name, account: account}
 	awscdk.NewResource_Override(r, scope, id, &awscdk.ResourceProps{Account: account})
-	atSynth(r, func() []string {
+	construct.AddValidation(r, func() []string {
 		warnOfLostGrants(r, r.refused)
 		return nil
 	})
@@ -52,7 +72,7 @@ func (r *importedRole) AddToPrincipalPolicy(statement awsiam.PolicyStatement) *a
 
 func (r *importedRole) AttachInlinePolicy(policy awsiam.Policy) {
 	if r.delegate == nil {
-		warn(r, "protected-role", "only AWS can change this role, so %s cannot be attached to it", pathOf(policy))
+		construct.Warn(r, "protected-role", "only AWS can change this role, so %s cannot be attached to it", construct.Path(policy))
 		return
 	}
 	r.delegate.AttachInlinePolicy(policy)
@@ -60,8 +80,8 @@ func (r *importedRole) AttachInlinePolicy(policy awsiam.Policy) {
 
 func (r *importedRole) AddManagedPolicy(policy awsiam.IManagedPolicy) {
 	if r.delegate == nil {
-		warn(r, "protected-role", "only AWS can change this role, so %s cannot be attached to it",
-			resolveText(r.Stack(), *policy.ManagedPolicyArn()))
+		construct.Warn(r, "protected-role", "only AWS can change this role, so %s cannot be attached to it",
+			render.Text(r.Stack(), *policy.ManagedPolicyArn()))
 		return
 	}
 	r.delegate.AddManagedPolicy(policy)

@@ -1,0 +1,71 @@
+// Package construct has small helpers for working with CDK through jsii: walking
+// the construct tree, passing values, and reporting errors and warnings.
+package construct
+
+import (
+	"strings"
+
+	"github.com/aws/aws-cdk-go/awscdk/v2"
+	"github.com/aws/constructs-go/constructs/v10"
+	"github.com/aws/jsii-runtime-go"
+)
+
+// Under returns scope and its descendants of one type, parents first.
+func Under[T constructs.IConstruct](scope constructs.IConstruct) []T {
+	var found []T
+	for _, node := range *scope.Node().FindAll(constructs.ConstructOrder_PREORDER) {
+		if t, ok := node.(T); ok {
+			found = append(found, t)
+		}
+	}
+	return found
+}
+
+// StacksUnder returns the stacks in a construct, parents first.
+func StacksUnder(scope constructs.IConstruct) []awscdk.Stack {
+	return Under[awscdk.Stack](scope)
+}
+
+// ResourcesUnder returns the CloudFormation resources in a construct.
+func ResourcesUnder(scope constructs.IConstruct) []awscdk.CfnResource {
+	var found []awscdk.CfnResource
+	for _, node := range Under[constructs.IConstruct](scope) {
+		// The assertion alone misses a resource whose Go package is not linked.
+		if _, ok := node.(awscdk.CfnResource); ok || *awscdk.CfnResource_IsCfnResource(node) {
+			found = append(found, AsCfn[awscdk.CfnResource](node))
+		}
+	}
+	return found
+}
+
+// AppOf returns the app that holds a construct.
+func AppOf(scope constructs.IConstruct) (app awscdk.Stage) {
+	jsii.UnsafeCast(scope.Node().Root(), &app)
+	return app
+}
+
+// Remove takes a construct out of the tree.
+func Remove(node constructs.IConstruct) {
+	node.Node().Scope().Node().TryRemoveChild(node.Node().Id())
+}
+
+// AsCfn returns a construct as the type of resource that it is known to be.
+func AsCfn[T awscdk.CfnResource](node constructs.IConstruct) (resource T) {
+	jsii.UnsafeCast(node, &resource)
+	return resource
+}
+
+// Path returns a construct's path. That of the app is empty.
+func Path(c constructs.IConstruct) string { return *c.Node().Path() }
+
+// ParentPath returns the path of the scope of the construct at path.
+func ParentPath(path string) string { return path[:max(strings.LastIndex(path, "/"), 0)] }
+
+// Same reports whether a and b are one construct, which may have several Go proxies.
+func Same(a, b constructs.IConstruct) bool { return Path(a) == Path(b) }
+
+// LogicalID returns the ID that a resource has in its template.
+func LogicalID(r awscdk.CfnResource) string {
+	id, _ := r.Stack().Resolve(r.LogicalId()).(string)
+	return id
+}
