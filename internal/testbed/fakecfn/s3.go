@@ -80,3 +80,20 @@ func (c *Cloud) PutObject(bucket, key, content string) {
 	defer c.mu.Unlock()
 	c.buckets[bucket][key] = content
 }
+
+// BucketPolicy returns the policy that a stack gave a bucket, as JSON.
+func (c *Cloud) BucketPolicy(bucket string) []byte {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for _, s := range c.stacks {
+		if s.shown.status == "" || strings.HasSuffix(s.shown.status, "_IN_PROGRESS") {
+			continue
+		}
+		for _, r := range s.Resources {
+			if r.Type == "AWS::S3::BucketPolicy" && r.Properties["Bucket"] == bucket {
+				return marshal(r.Properties["PolicyDocument"])
+			}
+		}
+	}
+	return nil
+}
