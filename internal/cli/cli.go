@@ -66,6 +66,7 @@ Exit status: 0 fine, 1 a failure or a finding, 2 unusable arguments or input.`,
 		installCommand(),
 		listCommand(),
 		policyCommand(),
+		statusCommand(),
 	)
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return exitError{exitUnusable, err.Error() + `; see "` + cmd.CommandPath() + ` --help"`}

@@ -16,9 +16,9 @@ import (
 
 type installOptions struct {
 	providerFlags
-	parameters, tags []string
-	code             string
-	dryRun           bool
+	ous, parameters, tags []string
+	code                  string
+	dryRun                bool
 }
 
 // regionInstall is the install in one region, as far as it has come.
@@ -37,15 +37,20 @@ func installCommand() *cobra.Command {
 		Long: `Deploy or upgrade the provider and its macro, once in each region that has stacks.
 
 An upgrade keeps every parameter and tag that you do not give again. A new region
-takes the parameters of the account's other providers.`,
+takes the parameters of the account's other providers.
+
+With --ou, a stack set deploys it to every account of those organisational units,
+also to accounts that join later. OUs and regions are only ever added.`,
 		Example: `  slr install
   slr install --region us-east-1 --region eu-west-1 --parameter AllowedServices=ecs,spot
-  slr install --profile prod --dry-run`,
+  slr install --profile prod --dry-run
+  slr install --ou ou-ab12-34cd56ef --region eu-west-1 --region us-east-1`,
 		Args: cobra.NoArgs,
 		RunE: o.run,
 	}
 	o.addFlags(cmd, "a region to install in (repeatable; default: the profile's)")
 	flags := cmd.Flags()
+	flags.StringArrayVar(&o.ous, "ou", nil, "the `ID` of an organisational unit or the root, to install in all its accounts (repeatable)")
 	flags.StringArrayVar(&o.parameters, "parameter", nil, "a parameter of the provider, as `Key=Value` (repeatable)")
 	flags.StringArrayVar(&o.tags, "tag", nil, "a tag for all that is installed, as `Key=Value` (repeatable)")
 	flags.StringVar(&o.code, "code", "", "the function's zip (default: the one that belongs to this slr)")
@@ -67,6 +72,9 @@ func (o *installOptions) run(cmd *cobra.Command, _ []string) error {
 	installer, err := o.installer(ctx, cmd, request.Regions, "")
 	if err != nil {
 		return err
+	}
+	if len(request.OUs) > 0 {
+		return o.installInOrganization(ctx, cmd, installer, request, code)
 	}
 	return o.installInAccount(ctx, cmd, installer, request, code)
 }

@@ -18,13 +18,15 @@ import (
 type providerFlags struct {
 	regions        []string
 	profile, stack string
+	delegatedAdmin bool
 }
 
 func (f *providerFlags) addFlags(cmd *cobra.Command, regionUsage string) {
 	flags := cmd.Flags()
 	flags.StringArrayVar(&f.regions, "region", nil, regionUsage)
 	flags.StringVar(&f.profile, "profile", "", "the AWS profile")
-	flags.StringVar(&f.stack, "stack-name", "ensure-slr", "the name of the provider's stack")
+	flags.StringVar(&f.stack, "stack-name", "ensure-slr", "the name of the provider's stack or stack set")
+	flags.BoolVar(&f.delegatedAdmin, "delegated-admin", false, "act as a delegated administrator of StackSets, not as the management account")
 }
 
 // installer signs in, in the first of the regions, or else the profile's, or else fallback.
@@ -49,7 +51,10 @@ func (f *providerFlags) installer(ctx context.Context, cmd *cobra.Command, regio
 	}}, nil
 }
 
-var regionCode = regexp.MustCompile(`^[a-z]+(-[a-z]+)+-\d+$`)
+var (
+	regionCode = regexp.MustCompile(`^[a-z]+(-[a-z]+)+-\d+$`)
+	ouID       = regexp.MustCompile(`^(ou-[a-z0-9]{4,32}-[a-z0-9]{8,32}|r-[a-z0-9]{4,32})$`)
+)
 
 func (f *providerFlags) regionList() ([]string, error) {
 	return listFlag("--region", f.regions, regionCode, "a region's code, such as eu-west-1")
@@ -94,6 +99,13 @@ func (o *installOptions) request() (install.Request, error) {
 	if err != nil {
 		return install.Request{}, err
 	}
+	ous, err := listFlag("--ou", o.ous, ouID, "the ID of an OU, such as ou-ab12-34cd56ef, or of the root, such as r-ab12")
+	if err != nil {
+		return install.Request{}, err
+	}
+	if o.delegatedAdmin && len(ous) == 0 {
+		return install.Request{}, errors.New("--delegated-admin is for an install in an organisation: give --ou too")
+	}
 	tags, err := pairsFlag("--tag", o.tags, "team=platform")
 	if err != nil {
 		return install.Request{}, err
@@ -108,7 +120,7 @@ func (o *installOptions) request() (install.Request, error) {
 			return install.Request{}, fmt.Errorf("--parameter %s: %w", key, err)
 		}
 	}
-	request := install.Request{Stack: o.stack, Regions: regions, Parameters: parameters, Tags: tags}
+	request := install.Request{Stack: o.stack, Regions: regions, Parameters: parameters, Tags: tags, OUs: ous, DelegatedAdmin: o.delegatedAdmin}
 	return request, request.Validate()
 }
 

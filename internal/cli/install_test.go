@@ -18,7 +18,8 @@ func installWithCode(t *testing.T, status int, args ...string) printed {
 // expectInDocs checks that a page shows this output. A test's program has the version "devel".
 func expectInDocs(t *testing.T, page, output string) {
 	t.Helper()
-	expect.Contains(t, strings.ReplaceAll(string(testbed.File(t, page)), "v1.0.0", "devel"), "```text\n"+output+"```")
+	text := strings.ReplaceAll(string(testbed.File(t, page)), "v1.0.0  ", "devel   ")
+	expect.Contains(t, strings.ReplaceAll(text, "v1.0.0", "devel"), "```text\n"+output+"```")
 }
 
 func TestInstallSaysWhatItDoes(t *testing.T) {
@@ -92,6 +93,10 @@ func TestInstallRefusesBadArgumentsBeforeAnyCall(t *testing.T) {
 		"--parameter LogKeyArn=":                                    "write LogKeyArn=none",
 		"--parameter LogRetentionDays=10":                           "must be 1, 3, 5, 7, 14",
 		"--parameter Services=spot --parameter AllowedServices=ecs": "does not allow",
+		"--ou=":             "the ID of an OU",
+		"--ou Sandbox":      "the ID of an OU",
+		"--delegated-admin": "give --ou too",
+		"--ou r-ab12 --stack-name " + strings.Repeat("a", 120): "at most 119",
 		"--profile=":                           "--profile is empty",
 		"--tag team":                           "write Key=Value",
 		"--tag team=":                          "give 1 to 256",

@@ -23,15 +23,16 @@ type bucket struct {
 }
 
 // bucket reads the bucket's stack, and refuses one that an install must not change.
-func (in *Installer) bucket(ctx context.Context, who caller, region, stackName string, t template) (*bucket, error) {
+// The first of the templates is the one to deploy.
+func (in *Installer) bucket(ctx context.Context, who caller, region, stackName string, templates []template) (*bucket, error) {
 	stack := in.stack(region, stackName)
 	if err := stack.inspect(ctx); err != nil {
 		return nil, err
 	}
-	if err := stack.checkEdits(ctx, append([]template{t}, released("bucket.yaml")...), nil); err != nil {
+	if err := stack.checkEdits(ctx, templates, nil); err != nil {
 		return nil, err
 	}
-	return &bucket{stack: stack, template: t, s3: s3.NewFromConfig(in.config(region)), owner: who.account}, nil
+	return &bucket{stack: stack, template: templates[0], s3: s3.NewFromConfig(in.config(region)), owner: who.account}, nil
 }
 
 // store makes the bucket and puts the code in it, as far as that is not done.

@@ -42,7 +42,7 @@ func (e callError) Error() string {
 	case !ok:
 		return fmt.Sprintf("%s: %v", e.doing, e.cause)
 	case strings.HasPrefix(api.ErrorCode(), "AccessDenied"):
-		return fmt.Sprintf("%s: %s. docs/install.md lists the permissions that an install needs", e.doing, strings.TrimSuffix(api.ErrorMessage(), "."))
+		return fmt.Sprintf("%s: %s. docs/permissions.md lists the permissions that slr needs", e.doing, strings.TrimSuffix(api.ErrorMessage(), "."))
 	}
 	return fmt.Sprintf("%s: %s: %s", e.doing, api.ErrorCode(), api.ErrorMessage())
 }

@@ -63,7 +63,7 @@ func TestAFailureGivesItsReasonAndTheNextRunRecovers(t *testing.T) {
 		inRegion(t, action+" is denied", func(t *testing.T, r *region) {
 			r.Deny = []string{action}
 			_, err := r.try(t.Context(), "v1", nil)
-			expect.Error(t, err, "docs/install.md lists the permissions")
+			expect.Error(t, err, "docs/permissions.md lists the permissions")
 			expect.Lacks(t, err.Error(), "StatusCode")
 			r.Deny = nil
 			r.install(t, "v1", nil)

@@ -37,7 +37,11 @@ func (s *stack) inspect(ctx context.Context) error {
 // stackSetPrefix starts the name of every stack that a stack set creates.
 const stackSetPrefix = "StackSet-"
 
-func (s *stack) inStackSet() bool { return strings.HasPrefix(s.name, stackSetPrefix) }
+// inStackSet reports whether a stack set created the stack. One that it imported
+// keeps its name, and is known by where its code is.
+func (s *stack) inStackSet() bool {
+	return strings.HasPrefix(s.name, stackSetPrefix) || isProvider(s.now) && organizationBuckets.MatchString(s.parameters()[codeBucketPrefix])
+}
 
 // waitUntilAtRest waits for an operation that another run started.
 func (s *stack) waitUntilAtRest(ctx context.Context) error {

@@ -56,7 +56,7 @@ func (in *Installer) Plan(ctx context.Context, region string, r Request) (*Plan,
 	if err := provider.checkEdits(ctx, providerTemplates(), settings); err != nil {
 		return nil, err
 	}
-	bucket, err := in.bucket(ctx, who, region, provider.name+codeSuffix, bucketTemplate())
+	bucket, err := in.bucket(ctx, who, region, provider.name+codeSuffix, bucketTemplates())
 	if err != nil {
 		return nil, err
 	}

@@ -1,6 +1,7 @@
 package install
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -34,7 +35,7 @@ func regionsOf(partition string, named []string) []string {
 	return sortedSet(strings.Fields(regionsByPartition[partition]), named)
 }
 
-func sortedSet(lists ...[]string) []string {
+func sortedSet[T cmp.Ordered](lists ...[]T) []T {
 	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(lists...))))
 }
 

@@ -23,6 +23,11 @@ type Request struct {
 	Regions    []string
 	Parameters map[string]string
 	Tags       map[string]string
+
+	// OUs are the organisational units or the root to install in, with a stack set.
+	OUs []string
+	// DelegatedAdmin means that the credentials are a delegated administrator's.
+	DelegatedAdmin bool
 }
 
 var stackName = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9-]*$`)
@@ -30,6 +35,9 @@ var stackName = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9-]*$`)
 // Validate finds, without a call, what CloudFormation would refuse only after the bucket is made.
 func (r Request) Validate() error {
 	longest := maxStackName - len(codeSuffix)
+	if len(r.OUs) > 0 {
+		longest = maxStackName - len(organizationCodeSuffix)
+	}
 	if !stackName.MatchString(r.Stack) || len(r.Stack) > longest {
 		return fmt.Errorf("%s is not a stack's name: give at most %d letters, digits and hyphens, with a letter first", role.Quote(r.Stack), longest)
 	}

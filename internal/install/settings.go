@@ -159,3 +159,6 @@ func sameValue(key, a, b string) bool {
 
 // Word returns a setting's value as people read and type it.
 func Word(key, value string) string { return cmp.Or(value, EmptyWord(key)) }
+
+// IsDefault reports whether a setting has its default value.
+func (s Setting) IsDefault() bool { return s.Value == defaultOf(s.Key) }

@@ -11,7 +11,7 @@ import (
 func (all Settings) checkTogether() error {
 	if all.get(existingRoleArn).Value != "" {
 		for _, key := range []string{allowedServices, allowDeletion, permissionsBoundary, rolePath} {
-			if s := all.get(key); s.Value != defaultOf(key) {
+			if s := all.get(key); !s.IsDefault() {
 				return fmt.Errorf("%s is %s (%s), which has no effect with ExistingRoleArn. Set that on the role itself, and give --parameter %s=%s",
 					key, s.Value, s.Origin, key, Word(key, defaultOf(key)))
 			}
@@ -42,6 +42,27 @@ func (all Settings) checkForAccount(who caller, region string) error {
 	}
 	if err := all.checkLogKey(region); err != nil {
 		return err
+	}
+	return all.checkTogether()
+}
+
+// checkForOrganization refuses settings that cannot work in every account and region of a stack set.
+func (all Settings) checkForOrganization(regions []string) error {
+	for _, key := range []string{existingRoleArn, permissionsBoundary} {
+		// A value that is kept may be overridden in each account.
+		setting := all.get(key)
+		resource, err := arn.Parse(setting.Value)
+		if err == nil && resource.AccountID != managedByAWS && setting.Origin == Given {
+			return fmt.Errorf("%s belongs to the account %s, and no other account can use it. Leave it out, and limit the provider with AllowedServices or a service control policy",
+				key, resource.AccountID)
+		}
+	}
+	if all.get(logKeyArn).Origin == Given {
+		for _, region := range regions {
+			if err := all.checkLogKey(region); err != nil {
+				return err
+			}
+		}
 	}
 	return all.checkTogether()
 }

@@ -78,7 +78,7 @@ func isOurs(described types.Stack) bool {
 // One that is nested serves only the product that it came with.
 func isProvider(described types.Stack) bool {
 	_, hasSettings := readParameters(described.Parameters)[allowedServices]
-	return isOurs(described) && hasSettings && described.ParentId == nil && !neverRan(described.StackStatus)
+	return isOurs(described) && hasSettings && described.ParentId == nil
 }
 
 // parameters returns the stack's values. A failed create has none, since they may be why it failed.

@@ -32,7 +32,6 @@ func (p parameter) isList() bool { return p.Type == "CommaDelimitedList" }
 // Today's templates are read on first use, so that other commands start at once.
 var (
 	installedTemplate = lazyTemplate(provider.InstalledTemplate)
-	bucketTemplate    = lazyTemplate(provider.BucketTemplate)
 	stackSetTemplate  = lazyTemplate(provider.StackSetTemplate)
 	samTemplate       = lazyTemplate(provider.SAMTemplate)
 )
@@ -42,6 +41,16 @@ var providerTemplates = sync.OnceValue(func() []template {
 	today := []template{installedTemplate(), stackSetTemplate(), samTemplate()}
 	return slices.Concat(today, released("installed.yaml"), released("stackset.yaml"), released("template.yaml"))
 })
+
+// bucketTemplates returns every template of a bucket for one account, with today's first.
+func bucketTemplates() []template {
+	return append([]template{readTemplate(provider.BucketTemplate)}, released("bucket.yaml")...)
+}
+
+// organizationBucketTemplates is bucketTemplates for a stack set.
+func organizationBucketTemplates() []template {
+	return append([]template{readTemplate(provider.OrganizationBucketTemplate)}, released("organization-bucket.yaml")...)
+}
 
 // releases holds the templates of each release, unchanged. Against them, an
 // upgrade tells a user's edit from a change of ours.

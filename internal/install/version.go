@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+
+	"golang.org/x/mod/semver"
 )
 
 // The key of the code is VERSION/SHA256.zip. The key is a parameter of the
@@ -26,6 +28,12 @@ func versionOf(key string) string {
 		return ""
 	}
 	return match[1]
+}
+
+// isOutOfDate reports whether this program would upgrade a provider of some version.
+func (in *Installer) isOutOfDate(version string) bool {
+	newer := semver.IsValid(in.version()) && semver.Compare(version, in.version()) > 0
+	return version != in.version() && !newer
 }
 
 // version returns the program's version in the form that a key holds.

@@ -11,6 +11,8 @@ var (
 	InstalledTemplate string
 	//go:embed bucket.yaml
 	BucketTemplate string
+	//go:embed organization-bucket.yaml
+	OrganizationBucketTemplate string
 	//go:embed stackset.yaml
 	StackSetTemplate string
 )

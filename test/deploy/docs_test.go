@@ -32,6 +32,7 @@ func TestTheInstallersPolicyHasEveryCall(t *testing.T) {
 	install(t, 1)
 	bed.Invalid = nil
 	install(t, 0)
+	slr(t, 0, "status")
 
 	policy := testbed.CodeBlocks(t, "docs/install.md", "json")[0]
 	expect.Equal(t, "the policy is JSON", json.Valid([]byte(policy)), true)

@@ -1,0 +1,70 @@
+package cli_test
+
+import (
+	"net/http/httptest"
+	"strings"
+	"testing"
+
+	"github.com/ensureslr/ensure-slr/internal/testbed"
+	"github.com/ensureslr/ensure-slr/internal/testbed/expect"
+	"github.com/ensureslr/ensure-slr/internal/testbed/fakeorg"
+)
+
+// newOrganization signs in to the management account of an organisation with two members.
+func newOrganization(t *testing.T) *fakeorg.Organization {
+	t.Helper()
+	org := testbed.NewOrganization(t, 2, 0)
+	server := httptest.NewServer(org)
+	t.Cleanup(server.Close)
+	t.Setenv("AWS_ENDPOINT_URL", server.URL)
+	t.Setenv("AWS_ACCESS_KEY_ID", fakeorg.Management)
+	return org
+}
+
+func TestInstallInAnOrganisation(t *testing.T) {
+	const page = "docs/stacksets.md"
+	org := newOrganization(t)
+	home := org.Cloud(fakeorg.Management, "eu-west-1")
+	args := strings.Fields(strings.TrimPrefix(testbed.CodeBlocks(t, page, "sh")[0], "slr install"))
+	plan := installWithCode(t, 0, append(args, "--dry-run")...)
+	expect.Lacks(t, strings.Join(home.TakeCalls(), " "), "Create", "Update", "Put")
+
+	first := installWithCode(t, 0, args...)
+	expect.Equal(t, "the plan comes first", strings.HasPrefix(first.out, plan.out), true)
+	expectInDocs(t, page, first.out)
+	expect.Contains(t, first.err, "eu-west-1: Stack set ensure-slr: 4 succeeded, 0 failed, 0 to go\n")
+	expect.Contains(t, installWithCode(t, 0, args...).out, "0 stacks to create", "keeps its 4 stacks", "nothing was changed")
+	expect.Contains(t, installWithCode(t, 0, "--ou", fakeorg.Root, "--parameter", "AllowedServices=ecs").out,
+		ecs+","+spot+" -> "+ecs, "It also stays in "+testbed.OU)
+	slr(t, 0, "status")
+
+	policy := testbed.CodeBlocks(t, page, "json")[0]
+	others := map[string]string{"GetCallerIdentity": "", "HeadObject": `"s3:*"`, "PutObject": `"s3:*"`}
+	for _, call := range home.TakeCalls() {
+		action, ok := others[call]
+		if !ok {
+			action = `"cloudformation:` + call + `"`
+		}
+		expect.Contains(t, policy, action)
+	}
+	for _, call := range org.Calls() {
+		expect.Contains(t, policy, `"organizations:`+call+`"`)
+	}
+}
+
+func TestInstallNamesEachFailedAccount(t *testing.T) {
+	org := newOrganization(t)
+	own := testbed.Member(1)
+	t.Setenv("AWS_ACCESS_KEY_ID", own)
+	installWithCode(t, 0, "--region", "eu-west-1,us-east-1")
+	org.Cloud(testbed.Member(0), "us-east-1").Refuse = map[string]string{"ProviderRole": "no\nway"}
+
+	org.DelegatedAdmin = testbed.Member(0)
+	t.Setenv("AWS_ACCESS_KEY_ID", org.DelegatedAdmin)
+	got := installWithCode(t, 1, "--ou", testbed.OU, "--region", "eu-west-1,us-east-1", "--delegated-admin")
+	expect.Contains(t, got.out, "up to date in 1 stack.")
+	expect.Contains(t, got.err,
+		`slr: account 200000000000, region us-east-1: ProviderRole: no\nway`,
+		"slr: account "+own+", region eu-west-1: ", "slr: account "+own+", region us-east-1: ",
+		"slr: "+own+": The account has its own provider", "slr: 3 stacks failed.")
+}

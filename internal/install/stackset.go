@@ -1,0 +1,182 @@
+package install
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/cloudformation"
+	"github.com/aws/aws-sdk-go-v2/service/cloudformation/types"
+
+	"github.com/ensureslr/ensure-slr/internal/provider"
+)
+
+// stackSet is the provider's stack set, which need not exist yet.
+type stackSet struct {
+	client   *cloudformation.Client
+	progress func(string)
+	// region is where the stack set itself is. Its instances may be in any region.
+	region, name string
+	callAs       types.CallAs
+
+	// now is the stack set as it was last read. It has no ID if there is none.
+	now       types.StackSet
+	instances []types.StackInstanceSummary
+	// targets holds the regions in which a new account gets the provider, by OU.
+	targets map[string][]string
+}
+
+// location is one region of one account.
+type location struct{ account, region string }
+
+func locationOf(instance types.StackInstanceSummary) location {
+	return location{aws.ToString(instance.Account), aws.ToString(instance.Region)}
+}
+
+func (in *Installer) stackSet(region string, r Request) *stackSet {
+	s := &stackSet{
+		client:   in.cloudFormation(region),
+		progress: func(line string) { in.Progress(region, line) },
+		region:   region, name: r.Stack, callAs: types.CallAsSelf,
+	}
+	if r.DelegatedAdmin {
+		s.callAs = types.CallAsDelegatedAdmin
+	}
+	return s
+}
+
+// findStackSets returns the stack sets of the request's name in some regions, without their instances.
+func (in *Installer) findStackSets(ctx context.Context, regions []string, r Request) ([]*stackSet, []RegionError) {
+	return search(ctx, regions, r.Regions, func(ctx context.Context, region string) ([]*stackSet, error) {
+		s := in.stackSet(region, r)
+		if err := s.describe(ctx); err != nil || !s.exists() {
+			return nil, err
+		}
+		return []*stackSet{s}, nil
+	})
+}
+
+func (s *stackSet) describe(ctx context.Context) error {
+	out, err := s.client.DescribeStackSet(ctx, &cloudformation.DescribeStackSetInput{StackSetName: &s.name, CallAs: s.callAs})
+	if stackSetIsMissing(err) {
+		return nil
+	}
+	if err != nil {
+		return stackSetFailure("reading the stack set "+s.name, err)
+	}
+	s.now = *out.StackSet
+	return nil
+}
+
+func stackSetIsMissing(err error) bool { return answered(err, "StackSetNotFoundException", "") }
+
+// stackSetFailure is failure for a call that needs trusted access.
+func stackSetFailure(doing string, err error) error {
+	if answered(err, "ValidationError", "organizations access") {
+		return fmt.Errorf(`%w Run "aws cloudformation activate-organizations-access" in the management account`, failure(doing, err))
+	}
+	return failure(doing, err)
+}
+
+func (s *stackSet) exists() bool { return s.now.StackSetId != nil }
+
+func (s *stackSet) isOurs() bool {
+	return strings.Contains(aws.ToString(s.now.TemplateBody), provider.Mark)
+}
+
+func (s *stackSet) parameters() map[string]string { return readParameters(s.now.Parameters) }
+
+// deploysToNewAccounts reports whether an account that joins a target OU gets the provider.
+func (s *stackSet) deploysToNewAccounts() bool {
+	return !s.exists() || s.now.AutoDeployment != nil && aws.ToBool(s.now.AutoDeployment.Enabled)
+}
+
+func (s *stackSet) readInstances(ctx context.Context) error {
+	var instances []types.StackInstanceSummary
+	pages := cloudformation.NewListStackInstancesPaginator(s.client, &cloudformation.ListStackInstancesInput{StackSetName: &s.name, CallAs: s.callAs})
+	for pages.HasMorePages() {
+		page, err := pages.NextPage(ctx)
+		if err != nil {
+			return failure("listing the instances of the stack set "+s.name, err)
+		}
+		instances = append(instances, page.Summaries...)
+	}
+	s.instances = instances
+	return nil
+}
+
+func (s *stackSet) readTargets(ctx context.Context) error {
+	s.targets = map[string][]string{}
+	if !s.deploysToNewAccounts() {
+		return nil
+	}
+	input := &cloudformation.ListStackSetAutoDeploymentTargetsInput{StackSetName: &s.name, CallAs: s.callAs}
+	for {
+		page, err := s.client.ListStackSetAutoDeploymentTargets(ctx, input)
+		if err != nil {
+			return failure("listing the OUs of the stack set "+s.name, err)
+		}
+		for _, target := range page.Summaries {
+			ou := aws.ToString(target.OrganizationalUnitId)
+			s.targets[ou] = sortedSet(s.targets[ou], target.Regions)
+		}
+		if aws.ToString(page.NextToken) == "" {
+			return nil
+		}
+		input.NextToken = page.NextToken
+	}
+}
+
+// regions returns every region that has an instance, or would get one for a new account.
+func (s *stackSet) regions() []string {
+	regions := slices.Clone(s.now.Regions)
+	for _, instance := range s.instances {
+		regions = append(regions, aws.ToString(instance.Region))
+	}
+	for _, targeted := range s.targets {
+		regions = append(regions, targeted...)
+	}
+	return sortedSet(regions)
+}
+
+// overrides returns the parameters that one instance has in place of the stack set's.
+func (s *stackSet) overrides(ctx context.Context, at location) (map[string]string, error) {
+	out, err := s.client.DescribeStackInstance(ctx, &cloudformation.DescribeStackInstanceInput{
+		StackSetName: &s.name, CallAs: s.callAs, StackInstanceAccount: &at.account, StackInstanceRegion: &at.region,
+	})
+	if err != nil {
+		return nil, failure(fmt.Sprintf("reading the instance in the account %s, region %s", at.account, at.region), err)
+	}
+	return readParameters(out.StackInstance.ParameterOverrides), nil
+}
+
+// stateOf returns an instance's detailed status, such as SUCCEEDED or FAILED.
+func stateOf(instance types.StackInstanceSummary) types.StackInstanceDetailedStatus {
+	if instance.StackInstanceStatus == nil {
+		return types.StackInstanceDetailedStatus(instance.Status)
+	}
+	return instance.StackInstanceStatus.DetailedStatus
+}
+
+func isSuspended(instance types.StackInstanceSummary) bool {
+	return stateOf(instance) == types.StackInstanceDetailedStatusSkippedSuspendedAccount
+}
+
+func isDeploying(instance types.StackInstanceSummary) bool {
+	state := stateOf(instance)
+	return state == types.StackInstanceDetailedStatusPending || state == types.StackInstanceDetailedStatusRunning
+}
+
+// needsRetry reports whether an update of the stack set would try an instance again.
+func needsRetry(instance types.StackInstanceSummary) bool {
+	return instance.Status == types.StackInstanceStatusOutdated && !isSuspended(instance) && !isDeploying(instance)
+}
+
+// stackNameOf returns "" for an instance that has no stack yet.
+func stackNameOf(instance types.StackInstanceSummary) string {
+	_, nameAndID, _ := strings.Cut(aws.ToString(instance.StackId), "/")
+	name, _, _ := strings.Cut(nameAndID, "/")
+	return name
+}

@@ -1,0 +1,178 @@
+package install
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/cloudformation"
+	"github.com/aws/aws-sdk-go-v2/service/cloudformation/types"
+	"golang.org/x/sync/errgroup"
+)
+
+// Apply installs the provider with code, the function's zip. An account that
+// fails is in the result, and is no error.
+func (p *StackSetPlan) Apply(ctx context.Context, code []byte) (StackSetResult, error) {
+	key := keyOf(p.Version, code)
+	// A new stack set has no instances, so it needs no code yet. Creating it first
+	// means that no bucket is left behind if the caller may not have one.
+	if !p.Upgrade {
+		if err := p.createStackSet(ctx, key); err != nil {
+			return StackSetResult{}, err
+		}
+	}
+	stored, err := p.storeCode(ctx, key, code)
+	if err != nil {
+		return StackSetResult{}, err
+	}
+	if err := p.waitForOperations(ctx); err != nil {
+		return StackSetResult{}, err
+	}
+
+	operations := p.operations(key)
+	var results []accountResult
+	for _, operate := range operations {
+		latest, err := operate(ctx)
+		if err != nil {
+			return StackSetResult{}, err
+		}
+		results = append(results, latest...)
+	}
+	if err := p.set.readInstances(ctx); err != nil {
+		return StackSetResult{}, err
+	}
+	result := resultOf(p.set.instances, results)
+	result.Changed = stored || p.Busy || len(operations) > 0
+	return result, nil
+}
+
+// stackSetOperation runs one operation, and returns its results.
+type stackSetOperation func(context.Context) ([]accountResult, error)
+
+// operations returns what is left to do, in order.
+func (p *StackSetPlan) operations(key string) []stackSetOperation {
+	var operations []stackSetOperation
+	for _, imported := range p.imported {
+		operations = append(operations, func(ctx context.Context) ([]accountResult, error) { return p.set.dropOverrides(ctx, imported) })
+	}
+	if p.Upgrade && (p.changesStackSet(key) || slices.ContainsFunc(p.set.instances, needsRetry)) {
+		operations = append(operations, func(ctx context.Context) ([]accountResult, error) { return p.updateStackSet(ctx, key) })
+	}
+	if ous, regions := p.newTargets(); len(ous) > 0 {
+		operations = append(operations, func(ctx context.Context) ([]accountResult, error) { return p.createInstances(ctx, ous, regions) })
+	}
+	return operations
+}
+
+func (p *StackSetPlan) parameters(key string) []types.Parameter {
+	return append(p.Settings.parameters(), given(codeBucketPrefix, p.bucketPrefix), given(codeKey, key))
+}
+
+func (p *StackSetPlan) createStackSet(ctx context.Context, key string) error {
+	p.set.progress("Creating the stack set " + p.Name)
+	_, err := p.set.client.CreateStackSet(ctx, &cloudformation.CreateStackSetInput{
+		StackSetName: &p.Name, CallAs: p.set.callAs, ClientRequestToken: new(newToken()),
+		TemplateBody: new(stackSetTemplate().body), Parameters: p.parameters(key), Tags: tagList(p.Tags), Capabilities: capabilities,
+		PermissionModel: types.PermissionModelsServiceManaged,
+		// An account that leaves keeps its provider, because its stacks still use it.
+		AutoDeployment: &types.AutoDeployment{Enabled: new(true), RetainStacksOnAccountRemoval: new(true)},
+	})
+	if err != nil {
+		return stackSetFailure("creating the stack set "+p.Name, err)
+	}
+	return nil
+}
+
+// storeCode must succeed in every region, since an update of the stack set reaches them all.
+func (p *StackSetPlan) storeCode(ctx context.Context, key string, code []byte) (changed bool, err error) {
+	changes := make([]bool, len(p.buckets))
+	var regions errgroup.Group
+	for i, b := range p.buckets {
+		regions.Go(func() error {
+			changed, err := b.store(ctx, key, code)
+			if err != nil {
+				return fmt.Errorf("%s: %w", b.stack.region, err)
+			}
+			changes[i] = changed
+			return nil
+		})
+	}
+	err = regions.Wait()
+	return slices.Contains(changes, true), err
+}
+
+// waitForOperations follows those that were under way when the plan was made, and reads what they left.
+func (p *StackSetPlan) waitForOperations(ctx context.Context) error {
+	if !p.Busy {
+		return nil
+	}
+	for _, id := range p.underWay {
+		p.set.progress(fmt.Sprintf("Waiting for the operation %s, which is under way", id))
+		if _, _, err := p.set.follow(ctx, "waiting for the stack set "+p.Name, id); err != nil {
+			return err
+		}
+	}
+	err := poll(ctx, "the instances of the stack set "+p.Name, stackSetLimit, func() (bool, error) {
+		err := p.set.readInstances(ctx)
+		return !slices.ContainsFunc(p.set.instances, isDeploying), err
+	})
+	if err != nil {
+		return err
+	}
+	return p.set.readTargets(ctx)
+}
+
+// changesStackSet reports whether an update has anything new. CloudFormation would run it in any case.
+func (p *StackSetPlan) changesStackSet(key string) bool {
+	present := p.set.parameters()
+	return aws.ToString(p.set.now.TemplateBody) != stackSetTemplate().body ||
+		present[codeKey] != key || present[codeBucketPrefix] != p.bucketPrefix ||
+		!maps.Equal(p.OldTags, p.Tags) ||
+		slices.ContainsFunc(p.Settings, func(s Setting) bool { return !sameValue(s.Key, s.Old, s.Value) })
+}
+
+// updateStackSet names no OU and no region, so it updates every instance and retries those that failed.
+func (p *StackSetPlan) updateStackSet(ctx context.Context, key string) ([]accountResult, error) {
+	p.set.progress("Updating the stack set " + p.Name)
+	return p.set.run(ctx, "updating the stack set "+p.Name, func(id *string) (*string, error) {
+		out, err := p.set.client.UpdateStackSet(ctx, &cloudformation.UpdateStackSetInput{
+			StackSetName: &p.Name, CallAs: p.set.callAs, OperationId: id, OperationPreferences: everywhereAtOnce,
+			TemplateBody: new(stackSetTemplate().body), Parameters: p.parameters(key), Tags: tagList(p.Tags),
+			Capabilities: sortedSet(capabilities, p.set.now.Capabilities),
+		})
+		if err != nil {
+			return nil, err
+		}
+		return out.OperationId, nil
+	})
+}
+
+// newTargets returns the OUs and regions in which an account lacks the provider, or a new account would not get it.
+func (p *StackSetPlan) newTargets() (ous, regions []string) {
+	for _, ou := range p.OUs {
+		for _, region := range p.Regions {
+			untargeted := p.DeploysToNewAccounts && !slices.Contains(p.set.targets[ou.ID], region)
+			if untargeted || p.set.countMissing(ou.Accounts, []string{region}) > 0 {
+				ous = append(ous, ou.ID)
+				regions = append(regions, region)
+			}
+		}
+	}
+	return sortedSet(ous), sortedSet(regions)
+}
+
+func (p *StackSetPlan) createInstances(ctx context.Context, ous, regions []string) ([]accountResult, error) {
+	p.set.progress(fmt.Sprintf("Deploying to %s in %s", join(ous), join(regions)))
+	return p.set.run(ctx, "deploying the stack set "+p.Name, func(id *string) (*string, error) {
+		out, err := p.set.client.CreateStackInstances(ctx, &cloudformation.CreateStackInstancesInput{
+			StackSetName: &p.Name, CallAs: p.set.callAs, OperationId: id, OperationPreferences: everywhereAtOnce,
+			DeploymentTargets: &types.DeploymentTargets{OrganizationalUnitIds: ous}, Regions: regions,
+		})
+		if err != nil {
+			return nil, err
+		}
+		return out.OperationId, nil
+	})
+}

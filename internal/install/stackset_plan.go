@@ -1,0 +1,226 @@
+package install
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/cloudformation/types"
+)
+
+// organizationCodeSuffix is codeSuffix for a stack set. The two differ because the
+// account that holds the stack set may have a provider of its own.
+const organizationCodeSuffix = "-org-code"
+
+// StackSetPlan is what an install would do in an organisation.
+type StackSetPlan struct {
+	Change
+	Account, Organization string
+	// Name and Region are those of the stack set itself.
+	Name, Region string
+	// CodeStack holds a bucket in each of CodeRegions: those that the stack set has, and those that it gains.
+	CodeStack   string
+	CodeRegions []string
+
+	// OUs were given, and are to have the provider in Regions.
+	OUs     []OU
+	Regions []string
+	// OtherOUs were not given, and stay in the stack set.
+	OtherOUs []string
+	// Instances is how many stacks the stack set has, and Retries how many of them failed before.
+	Instances, Retries int
+	// Imported is how many imported stacks are to take the stack set's code from now on.
+	Imported int
+	// Busy means that an operation is under way, which the install waits for.
+	Busy bool
+	// DeploysToNewAccounts is false only if the user turned that off.
+	DeploysToNewAccounts bool
+
+	set          *stackSet
+	underWay     []string
+	imported     []importedStack
+	bucketPrefix string
+	buckets      []*bucket
+}
+
+// OU is an organisational unit, or the root.
+type OU struct {
+	ID       string
+	Accounts []string
+	// Missing is how many stacks its accounts lack.
+	Missing int
+}
+
+// PlanStackSet reads an organisation and its stack set, and changes nothing.
+func (in *Installer) PlanStackSet(ctx context.Context, r Request) (*StackSetPlan, error) {
+	who, err := in.caller(ctx, in.Config.Region)
+	if err != nil {
+		return nil, err
+	}
+	org, err := in.organization(ctx, who, r.DelegatedAdmin)
+	if err != nil {
+		return nil, err
+	}
+	set, err := in.chooseStackSet(ctx, who, r)
+	if err != nil {
+		return nil, err
+	}
+	p := &StackSetPlan{
+		Change: Change{
+			Upgrade:    set.exists(),
+			OldVersion: versionOf(set.parameters()[codeKey]),
+			Version:    in.version(),
+			Settings:   r.settings(set.parameters()),
+			OldTags:    readTags(set.now.Tags),
+			Tags:       mergeTags(readTags(set.now.Tags), r.Tags),
+		},
+		Account: who.account, Organization: org.id, Name: set.name, Region: set.region,
+		CodeStack: set.name + organizationCodeSuffix, DeploysToNewAccounts: set.deploysToNewAccounts(),
+		set: set, bucketPrefix: bucketPrefix(org.id, who.account, set.name),
+	}
+	if set.exists() {
+		if err := p.inspectStackSet(ctx); err != nil {
+			return nil, err
+		}
+	}
+
+	switch {
+	case len(r.Regions) > 0:
+		p.Regions = r.Regions
+	case len(set.regions()) > 0:
+		p.Regions = set.regions()
+	default:
+		p.Regions = []string{in.Config.Region}
+	}
+	p.CodeRegions = sortedSet(p.Regions, set.regions())
+	if err := p.Settings.checkForOrganization(p.CodeRegions); err != nil {
+		return nil, err
+	}
+	if err := p.readOUs(ctx, org, r.OUs); err != nil {
+		return nil, err
+	}
+
+	for _, region := range p.CodeRegions {
+		b, err := in.bucket(ctx, who, region, p.CodeStack, organizationBucketTemplates())
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", region, err)
+		}
+		b.parameters = []types.Parameter{given(codeBucketPrefix, p.bucketPrefix), given("OrganizationId", org.id)}
+		b.tags = p.Tags
+		p.buckets = append(p.buckets, b)
+	}
+	return p, nil
+}
+
+// chooseStackSet returns the stack set, in whichever region it is. If there is none, it
+// returns one to create. A second one with the default settings would undo the first one's limits.
+func (in *Installer) chooseStackSet(ctx context.Context, who caller, r Request) (*stackSet, error) {
+	local := in.stackSet(in.Config.Region, r)
+	if err := local.describe(ctx); err != nil || local.exists() {
+		return local, err
+	}
+	local.progress("Looking for the stack set in every region")
+	found, unread := in.findStackSets(ctx, regionsOf(who.partition, r.Regions), r)
+	_, limited := r.Parameters[allowedServices]
+	switch {
+	case ctx.Err() != nil:
+		return nil, ctx.Err()
+	case len(found) == 1:
+		return found[0], nil
+	case len(found) > 1:
+		return nil, fmt.Errorf("both %s and %s have a stack set %s. Give the region of the one that you mean as the first --region", found[0].region, found[1].region, r.Stack)
+	case len(unread) > 0 && !limited:
+		return nil, ListError{
+			`the stack set may be in a region that cannot be read. Correct that, or give --parameter AllowedServices=LIST (or "any") to create a new one:`,
+			Summarize(unread),
+		}
+	}
+	return local, nil
+}
+
+// inspectStackSet reads what the stack set holds, and refuses one that an install must not change.
+func (p *StackSetPlan) inspectStackSet(ctx context.Context) error {
+	set := p.set
+	switch {
+	case !set.isOurs():
+		return fmt.Errorf("the stack set %s in %s was not made by ensure-slr, so it was left alone. Give another --stack-name", set.name, set.region)
+	case set.now.PermissionModel != types.PermissionModelsServiceManaged:
+		return fmt.Errorf("the stack set %s in %s is self-managed, so it cannot deploy to an OU. Update it in the way that it was deployed", set.name, set.region)
+	}
+	edits, err := lostEdits(aws.ToString(set.now.TemplateBody), providerTemplates(), p.Settings)
+	if err != nil {
+		return err
+	}
+	if len(edits) > 0 {
+		return editsError("the stack set "+set.name, edits)
+	}
+
+	p.underWay, err = set.operationsUnderWay(ctx)
+	if err != nil {
+		return err
+	}
+	if err := set.readInstances(ctx); err != nil {
+		return err
+	}
+	if err := set.readTargets(ctx); err != nil {
+		return err
+	}
+	p.imported, err = set.importedStacks(ctx)
+	if err != nil {
+		return err
+	}
+
+	p.Busy = len(p.underWay) > 0
+	p.Imported = len(p.imported)
+	p.Instances = len(set.instances)
+	for _, instance := range set.instances {
+		if needsRetry(instance) {
+			p.Retries++
+		}
+	}
+	return nil
+}
+
+func (p *StackSetPlan) readOUs(ctx context.Context, org *organization, ids []string) error {
+	for _, id := range ids {
+		accounts, err := org.accountsIn(ctx, id)
+		if err != nil {
+			return err
+		}
+		p.OUs = append(p.OUs, OU{ID: id, Accounts: accounts, Missing: p.set.countMissing(accounts, p.Regions)})
+	}
+	present := sortedSet(p.set.now.OrganizationalUnitIds, slices.Collect(maps.Keys(p.set.targets)))
+	p.OtherOUs = slices.DeleteFunc(present, func(id string) bool { return slices.Contains(ids, id) })
+	return nil
+}
+
+// countMissing returns how many instances some accounts lack in some regions.
+func (s *stackSet) countMissing(accounts, regions []string) int {
+	present := map[location]bool{}
+	for _, instance := range s.instances {
+		present[locationOf(instance)] = true
+	}
+	missing := 0
+	for _, account := range accounts {
+		for _, region := range regions {
+			if !present[location{account, region}] {
+				missing++
+			}
+		}
+	}
+	return missing
+}
+
+// organizationBuckets matches what bucketPrefix returns.
+var organizationBuckets = regexp.MustCompile(`^ensure-slr-\d{12}-[0-9a-f]{12}$`)
+
+// bucketPrefix starts the name of the bucket in every region. An account that joins later
+// gets only the stack set's own parameters, so the names cannot be generated. The hash
+// keeps someone outside the organisation from guessing a name and taking it first.
+func bucketPrefix(organization, account, stackSet string) string {
+	return fmt.Sprintf("ensure-slr-%s-%.6x", account, sha256.Sum256([]byte(organization+"/"+stackSet)))
+}

@@ -1,0 +1,141 @@
+package install
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/cloudformation/types"
+	"golang.org/x/sync/errgroup"
+)
+
+// Status is where the provider is installed.
+type Status struct {
+	// Account is the caller's, and Version is this program's.
+	Account, Version string
+	// Providers is sorted by account and region.
+	Providers []Provider
+	// Unread lists the regions that may hold more.
+	Unread []RegionError
+}
+
+// Provider is the provider in one region of one account.
+type Provider struct {
+	Account, Region string
+	// Stack is empty for an instance that has no stack yet, and StackSet for a stack of the account's own.
+	Stack, StackSet string
+	// Version is empty if it is not known.
+	Version string
+	// State is CloudFormation's status of the stack or the instance, and Reason is why it failed.
+	State, Reason string
+	OutOfDate     bool
+	// Settings is nil unless the deploy that set them succeeded.
+	Settings Settings
+}
+
+// Status finds the account's own providers, and the instances of the stack set that r names.
+// Without regions, it reads them all. With anyName, a stack need not have the name in r.
+func (in *Installer) Status(ctx context.Context, r Request, anyName bool) (Status, error) {
+	who, err := in.caller(ctx, in.Config.Region)
+	if err != nil {
+		return Status{}, err
+	}
+	everywhere := regionsOf(who.partition, append([]string{in.Config.Region}, r.Regions...))
+	regions := r.Regions
+	if len(regions) == 0 {
+		regions = everywhere
+	}
+
+	sets, unreadForSets := in.findStackSets(ctx, everywhere, r)
+	stacks, unreadForStacks := in.findProviders(ctx, regions, r.Regions)
+	status := Status{Account: who.account, Version: in.version(), Unread: slices.Concat(unreadForStacks, unreadForSets)}
+	for _, set := range sets {
+		instances, err := in.instancesOf(ctx, set, r.Regions)
+		if err != nil {
+			status.Unread = append(status.Unread, RegionError{set.region, err})
+		}
+		status.Providers = append(status.Providers, instances...)
+	}
+	for _, s := range stacks {
+		// A delegated administrator sees its own instance as a stack too.
+		listed := slices.ContainsFunc(status.Providers, func(p Provider) bool {
+			return p.Account == who.account && p.Region == s.region && p.Stack == s.name
+		})
+		if !listed && (anyName || s.name == r.Stack) {
+			status.Providers = append(status.Providers, in.ownProvider(who, s))
+		}
+	}
+	slices.SortStableFunc(status.Providers, func(a, b Provider) int {
+		return compareLocations(location{a.Account, a.Region}, location{b.Account, b.Region})
+	})
+	return status, ctx.Err()
+}
+
+func (in *Installer) ownProvider(who caller, s *stack) Provider {
+	p := Provider{
+		Account: who.account, Region: s.region, Stack: s.name,
+		State: string(s.now.StackStatus), Version: versionOf(s.parameters()[codeKey]),
+	}
+	p.OutOfDate = in.isOutOfDate(p.Version)
+	if !neverRan(s.now.StackStatus) {
+		p.Settings = Request{}.settings(s.parameters())
+	}
+	if !s.live() {
+		p.Reason = aws.ToString(s.now.StackStatusReason)
+	}
+	return p
+}
+
+// instancesOf returns a stack set's providers in some regions, or else in all.
+func (in *Installer) instancesOf(ctx context.Context, set *stackSet, regions []string) ([]Provider, error) {
+	if !set.isOurs() {
+		return nil, nil
+	}
+	if err := set.readInstances(ctx); err != nil {
+		return nil, err
+	}
+	instances := slices.DeleteFunc(set.instances, func(instance types.StackInstanceSummary) bool {
+		return len(regions) > 0 && !slices.Contains(regions, aws.ToString(instance.Region))
+	})
+
+	// Only a call for each instance gives its overrides. More at once would be throttled.
+	const callsAtOnce = 4
+	providers := make([]Provider, len(instances))
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(callsAtOnce)
+	for i, instance := range instances {
+		group.Go(func() (err error) {
+			providers[i], err = in.instanceProvider(ctx, set, instance)
+			return err
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	return providers, nil
+}
+
+func (in *Installer) instanceProvider(ctx context.Context, set *stackSet, instance types.StackInstanceSummary) (Provider, error) {
+	at := locationOf(instance)
+	p := Provider{Account: at.account, Region: at.region, Stack: stackNameOf(instance), StackSet: set.name}
+	if instance.Status != types.StackInstanceStatusCurrent {
+		// The stack set knows only what this instance should have, not what it has.
+		p.State = string(stateOf(instance))
+		p.Reason = aws.ToString(instance.StatusReason)
+		p.OutOfDate = true
+		return p, nil
+	}
+
+	overrides, err := set.overrides(ctx, at)
+	if err != nil {
+		return Provider{}, err
+	}
+	parameters := set.parameters()
+	maps.Copy(parameters, overrides)
+	p.State = string(instance.Status)
+	p.Version = versionOf(parameters[codeKey])
+	p.OutOfDate = in.isOutOfDate(p.Version)
+	p.Settings = Request{}.settings(parameters)
+	return p, nil
+}
