@@ -13,8 +13,8 @@ import (
 var errOutside = errors.New("it is outside the paths that you gave: to have it changed, give its own path too")
 
 // notOwned returns the templates that a nested stack's path or a link has led to,
-// but that are not the user's to change. Those are the files under the named
-// folders and beside or below the named files, except for installed modules.
+// but that are not the user's to change. The user's own are those under a named
+// folder, or beside or below a named file, unless they are in an installed module.
 func notOwned(files []*file, folders []*folder) map[*stack.Stack]error {
 	owned := map[string]bool{}
 	for _, f := range folders {
