@@ -12,6 +12,7 @@ import (
 
 var (
 	errEncoding = errors.New("it has characters that are not valid UTF-16")
+	errBareCR   = errors.New("its lines end in a bare CR")
 	errLayout   = errors.New("its layout is too unusual to edit safely")
 )
 
@@ -29,6 +30,9 @@ func File(content []byte, edits []template.Edit) ([]byte, error) {
 	text, encode := decode(content)
 	if !bytes.Equal(encode(text), content) {
 		return nil, errEncoding
+	}
+	if !source(text).isJSON() && bytes.Contains(text, []byte("\r")) && !bytes.Contains(text, []byte("\n")) {
+		return nil, errBareCR
 	}
 	root, err := template.Parse(masked(text))
 	if err != nil {

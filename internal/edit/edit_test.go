@@ -196,6 +196,7 @@ func TestRefusals(t *testing.T) {
 		"a merged DependsOn":  {"Metadata: &m {DependsOn: B}\n" + a + "    <<: *m\n", "A uses a YAML anchor or alias"},
 		"a loop":              {"Resources:\n  Fn::ForEach::L: [X, [A], {'${X}': {Type: T}}]\n", "A comes from an Fn::ForEach"},
 		"a change of meaning": {"Resources:\n  A:\n    Type: |+\n      T\n\n", "too unusual"},
+		"old Mac line ends":   {strings.ReplaceAll(a, "\n", "\r"), "bare CR"},
 		"broken UTF-16":       {utf16(unicode.LittleEndian)(a+"#") + "\x00\xd8", "not valid UTF-16"},
 	} {
 		t.Run(name, func(t *testing.T) {

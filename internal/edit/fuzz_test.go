@@ -63,19 +63,37 @@ Resources:
 var unusual = regexp.MustCompile(strings.Join([]string{
 	`Fn::ForEach`,
 	`(^|[\s\[{,:])&`,                       // an anchor
+	`['"\]}]#`,                             // a comment with no space before it
 	`<<`,                                   // a merge
 	`(^|[\s\[{,])\?`,                       // an explicit key
-	`[|>]\d?\+`,                            // a block scalar that keeps its blank lines
+	`[|>]\d?\+|DependsOn:\s*[|>]`,          // a block scalar that keeps its blank lines, or must be moved
 	`\r([^\n]|$)|[\x{85}\x{2028}\x{2029}]`, // a rare line break
 	`!(\S*\s+(#.*\s+)*)([{\[]\s*)?("?(Resources|Conditions|Type)"?\s*:|$)`, // a tag on a section or a resource
 }, "|"))
+
+var logicalID = regexp.MustCompile(`^[\pL\d]+$`)
+
+// hasValidIDs reports whether every logical ID, also in a DependsOn, could be deployed.
+func hasValidIDs(t *template.Template) bool {
+	for _, resource := range t.Section("Resources").Fields {
+		if !logicalID.MatchString(resource.Key) {
+			return false
+		}
+		for _, item := range resource.Value.Get("DependsOn").Elements() {
+			if !logicalID.MatchString(item.Text) {
+				return false
+			}
+		}
+	}
+	return true
+}
 
 // editExactly returns the edited template, or nil if it was left alone.
 func editExactly(t *testing.T, content []byte, before *template.Template, edits []template.Edit) *template.Template {
 	t.Helper()
 	edited, err := File(content, edits)
 	if err != nil {
-		if !errors.Is(err, errEncoding) && !unusual.MatchString(Text(content)) {
+		if !errors.Is(err, errEncoding) && !unusual.MatchString(Text(content)) && hasValidIDs(before) {
 			t.Fatalf("%v:\n%s", err, content)
 		}
 		return nil
