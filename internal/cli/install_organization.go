@@ -59,10 +59,10 @@ func printStackSetPlan(w io.Writer, p *install.StackSetPlan) {
 	if p.Busy {
 		printLine(w, "An operation is under way on the stack set. The install waits for it first.")
 	}
-	if p.DeploysToNewAccounts {
-		printLine(w, "An account that joins later gets the provider too.")
-	} else {
+	if p.AutoDeploymentOff {
 		printLine(w, "Automatic deployment is off for this stack set, so run this again when an account joins.")
+	} else {
+		printLine(w, "An account that joins later gets the provider too.")
 	}
 	fmt.Fprintln(w)
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"net/http"
 	"strings"
 
 	"github.com/aws/smithy-go"
@@ -39,6 +40,8 @@ func (e callError) Error() string {
 	}
 	api, ok := errors.AsType[smithy.APIError](e.cause)
 	switch {
+	case statusOf(e.cause) >= http.StatusInternalServerError:
+		return fmt.Sprintf("%s: AWS kept answering with the status %d. Try again later", e.doing, statusOf(e.cause))
 	case !ok:
 		return fmt.Sprintf("%s: %v", e.doing, e.cause)
 	case strings.HasPrefix(api.ErrorCode(), "AccessDenied"):

@@ -1,4 +1,6 @@
 package install
 
-// RegionsOf lets a test compare the list of regions with the SDK's.
-var RegionsOf = regionsOf
+// RegionsOf lets a test compare the lists of regions with the SDK's.
+func RegionsOf(partition string) string {
+	return defaultRegions[partition] + " " + optInRegions[partition]
+}

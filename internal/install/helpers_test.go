@@ -37,7 +37,7 @@ const (
 type parameters = map[string]string
 
 // region is us-east-1 of an account on virtual time, where each resource takes ten seconds.
-// The account has enabled two more regions.
+// The account uses two more regions.
 type region struct {
 	*testbed.Virtual
 	ireland, mumbai *testbed.Virtual

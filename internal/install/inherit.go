@@ -12,7 +12,7 @@ import (
 func (in *Installer) inherit(ctx context.Context, who caller, region string, r Request) (Settings, error) {
 	in.searchOnce.Do(func() {
 		in.Progress(region, "Looking for the account's providers in every region")
-		in.providers, in.unread = in.findProviders(ctx, regionsOf(who.partition, r.Regions), r.Regions)
+		in.providers, in.unread = in.findProviders(ctx, in.regions(ctx, who, r), r.Regions)
 		in.providers = slices.DeleteFunc(in.providers, func(p *stack) bool { return neverRan(p.now.StackStatus) })
 	})
 	if err := ctx.Err(); err != nil {

@@ -11,6 +11,7 @@ import (
 	"github.com/ensureslr/ensure-slr/internal/install"
 	"github.com/ensureslr/ensure-slr/internal/testbed"
 	"github.com/ensureslr/ensure-slr/internal/testbed/expect"
+	"github.com/ensureslr/ensure-slr/internal/testbed/fakeiam"
 	"github.com/ensureslr/ensure-slr/internal/testbed/wire"
 )
 
@@ -114,6 +115,34 @@ func TestANewRegionAsksForWhatItCannotTake(t *testing.T) {
 	}
 }
 
+func TestAnOptInRegion(t *testing.T) {
+	withMilan := func(t *testing.T, r *region) *testbed.Virtual {
+		milan := testbed.InRegion(r.IAM, "eu-south-1")
+		t.Cleanup(milan.Close)
+		r.session = newSession(t, testbed.Regions(r.Bed, milan.Bed), fakeiam.Admin)
+		return milan
+	}
+	inRegion(t, "is searched if it is enabled", func(t *testing.T, r *region) {
+		milan := withMilan(t, r)
+		r.installIn(t, milan, parameters{"AllowedServices": ecs})
+		milan.Deny = []string{"DescribeStacks"}
+		_, err := r.try(t.Context(), "v1", nil)
+		expect.Error(t, err, "eu-south-1: listing the stacks")
+
+		milan.Deny = nil
+		r.install(t, "v1", nil)
+		expect.Equal(t, "may create Spot's role", r.mayCreate(spot), false)
+	})
+	for _, fault := range []wire.Fault{wire.ServerError, wire.Hang} {
+		inRegion(t, "that is down stops only an install that names it, "+string(fault), func(t *testing.T, r *region) {
+			withMilan(t, r).CallFault = func(string) wire.Fault { return fault }
+			_, err := r.installer().Plan(t.Context(), r.Region, install.Request{Stack: "ensure-slr", Regions: []string{r.Region, "eu-south-1"}})
+			expect.Error(t, err, "eu-south-1: listing the stacks")
+			r.install(t, "v1", nil)
+		})
+	}
+}
+
 func TestEveryRegionThatTheSDKKnowsIsSearched(t *testing.T) {
 	sdk, err := testbed.Run("", nil, "go", "list", "-m", "-f", "{{.Dir}}", "github.com/aws/aws-sdk-go-v2")
 	expect.NoError(t, err)
@@ -128,7 +157,7 @@ func TestEveryRegionThatTheSDKKnowsIsSearched(t *testing.T) {
 	expect.NoError(t, json.Unmarshal(data, &known))
 	expect.Equal(t, "the SDK has partitions", len(known.Partitions) > 0, true)
 	for _, partition := range known.Partitions {
-		searched := " " + strings.Join(install.RegionsOf(partition.ID, nil), " ") + " "
+		searched := " " + strings.Join(strings.Fields(install.RegionsOf(partition.ID)), " ") + " "
 		for region := range partition.Regions {
 			if !strings.HasSuffix(region, "-global") {
 				expect.Contains(t, searched, " "+region+" ")

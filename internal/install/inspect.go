@@ -40,7 +40,7 @@ const stackSetPrefix = "StackSet-"
 // inStackSet reports whether a stack set created the stack. One that it imported
 // keeps its name, and is known by where its code is.
 func (s *stack) inStackSet() bool {
-	return strings.HasPrefix(s.name, stackSetPrefix) || isProvider(s.now) && organizationBuckets.MatchString(s.parameters()[codeBucketPrefix])
+	return strings.HasPrefix(s.name, stackSetPrefix) || hasSettings(s.now) && organizationBuckets.MatchString(s.parameters()[codeBucketPrefix])
 }
 
 // waitUntilAtRest waits for an operation that another run started.

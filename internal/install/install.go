@@ -10,8 +10,10 @@
 package install
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -78,6 +80,11 @@ func (in *Installer) config(region string) aws.Config {
 
 func (in *Installer) cloudFormation(region string) *cloudformation.Client {
 	return cloudformation.NewFromConfig(in.config(region), func(o *cloudformation.Options) { o.RetryMaxAttempts = maxAttempts })
+}
+
+// sortedSet returns the items of some lists, sorted and each once.
+func sortedSet[T cmp.Ordered](lists ...[]T) []T {
+	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(lists...))))
 }
 
 // join words a list.

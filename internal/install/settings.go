@@ -153,8 +153,7 @@ func sameValue(key, a, b string) bool {
 	if !installedTemplate().parameters[key].isList() {
 		return a == b
 	}
-	set := func(list string) []string { return slices.Compact(slices.Sorted(slices.Values(principals(list)))) }
-	return slices.Equal(set(a), set(b))
+	return slices.Equal(sortedSet(principals(a)), sortedSet(principals(b)))
 }
 
 // Word returns a setting's value as people read and type it.

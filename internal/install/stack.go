@@ -71,14 +71,24 @@ func neverRan(status types.StackStatus) bool {
 
 // isOurs reports whether one of our templates made a stack.
 func isOurs(described types.Stack) bool {
-	return strings.HasSuffix(strings.TrimSpace(aws.ToString(described.Description)), provider.Mark)
+	return hasSettings(described) || strings.HasSuffix(aws.ToString(described.Description), provider.Mark)
 }
 
 // isProvider reports whether a stack is a provider for the whole region.
 // One that is nested serves only the product that it came with.
 func isProvider(described types.Stack) bool {
-	_, hasSettings := readParameters(described.Parameters)[allowedServices]
-	return isOurs(described) && hasSettings && described.ParentId == nil
+	return hasSettings(described) && described.ParentId == nil
+}
+
+// hasSettings knows a provider of any release by its parameters, also if its description was edited.
+func hasSettings(described types.Stack) bool {
+	parameters := readParameters(described.Parameters)
+	for _, key := range []string{allowedServices, allowDeletion, existingRoleArn, exportName} {
+		if _, ok := parameters[key]; !ok {
+			return false
+		}
+	}
+	return true
 }
 
 // parameters returns the stack's values. A failed create has none, since they may be why it failed.

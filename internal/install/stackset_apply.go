@@ -153,7 +153,7 @@ func (p *StackSetPlan) updateStackSet(ctx context.Context, key string) ([]accoun
 func (p *StackSetPlan) newTargets() (ous, regions []string) {
 	for _, ou := range p.OUs {
 		for _, region := range p.Regions {
-			untargeted := p.DeploysToNewAccounts && !slices.Contains(p.set.targets[ou.ID], region)
+			untargeted := p.set.deploysToNewAccounts() && !slices.Contains(p.set.targets[ou.ID], region)
 			if untargeted || p.set.countMissing(ou.Accounts, []string{region}) > 0 {
 				ous = append(ous, ou.ID)
 				regions = append(regions, region)

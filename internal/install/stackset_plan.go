@@ -37,8 +37,8 @@ type StackSetPlan struct {
 	Imported int
 	// Busy means that an operation is under way, which the install waits for.
 	Busy bool
-	// DeploysToNewAccounts is false only if the user turned that off.
-	DeploysToNewAccounts bool
+	// AutoDeploymentOff means that the user has kept the stack set from deploying to new accounts.
+	AutoDeploymentOff bool
 
 	set          *stackSet
 	underWay     []string
@@ -79,8 +79,8 @@ func (in *Installer) PlanStackSet(ctx context.Context, r Request) (*StackSetPlan
 			Tags:       mergeTags(readTags(set.now.Tags), r.Tags),
 		},
 		Account: who.account, Organization: org.id, Name: set.name, Region: set.region,
-		CodeStack: set.name + organizationCodeSuffix, DeploysToNewAccounts: set.deploysToNewAccounts(),
-		set: set, bucketPrefix: bucketPrefix(org.id, who.account, set.name),
+		CodeStack: set.name + organizationCodeSuffix,
+		set:       set, bucketPrefix: bucketPrefix(org.id, who.account, set.name),
 	}
 	if set.exists() {
 		if err := p.inspectStackSet(ctx); err != nil {
@@ -124,7 +124,7 @@ func (in *Installer) chooseStackSet(ctx context.Context, who caller, r Request) 
 		return local, err
 	}
 	local.progress("Looking for the stack set in every region")
-	found, unread := in.findStackSets(ctx, regionsOf(who.partition, r.Regions), r)
+	found, unread := in.findStackSets(ctx, in.regions(ctx, who, r), r)
 	_, limited := r.Parameters[allowedServices]
 	switch {
 	case ctx.Err() != nil:
@@ -174,6 +174,7 @@ func (p *StackSetPlan) inspectStackSet(ctx context.Context) error {
 		return err
 	}
 
+	p.AutoDeploymentOff = set.now.AutoDeployment != nil && !set.deploysToNewAccounts()
 	p.Busy = len(p.underWay) > 0
 	p.Imported = len(p.imported)
 	p.Instances = len(set.instances)

@@ -41,7 +41,7 @@ func (in *Installer) Status(ctx context.Context, r Request, anyName bool) (Statu
 	if err != nil {
 		return Status{}, err
 	}
-	everywhere := regionsOf(who.partition, append([]string{in.Config.Region}, r.Regions...))
+	everywhere := in.regions(ctx, who, r)
 	regions := r.Regions
 	if len(regions) == 0 {
 		regions = everywhere

@@ -16,7 +16,7 @@ const OU = "ou-ab12-34cd56ef"
 // Member returns the ID of a member account, counted from 0.
 func Member(i int) string { return fmt.Sprint(200000000000 + i) }
 
-// NewOrganization returns an organisation whose accounts have enabled three regions, and run the
+// NewOrganization returns an organisation whose accounts use three regions, and run the
 // function in this process. Each resource takes pace to deploy. Every other member is in an OU below [OU].
 func NewOrganization(t *testing.T, members int, pace time.Duration) *fakeorg.Organization {
 	t.Helper()

@@ -59,7 +59,7 @@ func (b *Bed) Log() string {
 	return b.log.String()
 }
 
-// Regions serves several regions of an account at one endpoint. The account has not enabled any other.
+// Regions serves several regions of an account at one endpoint. Any other region is unused.
 func Regions(beds ...*Bed) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		bed := beds[0]
@@ -77,7 +77,7 @@ func (b *Bed) handler() http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		switch {
 		case signedFor(r, "cloudformation") && !signedFor(r, b.Region):
-			fakecfn.WriteError(w, fakecfn.ErrRegionNotEnabled)
+			fakecfn.ServeUnusedRegion(w, r, b.IAM)
 		case signedFor(r, "cloudformation"), signedFor(r, "sts"):
 			b.ServeQuery(w, r)
 		case signedFor(r, "s3"):

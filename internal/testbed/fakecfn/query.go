@@ -13,9 +13,6 @@ import (
 
 // This file is AWS's query protocol: a form comes in, and XML goes out.
 
-// ErrRegionNotEnabled is the answer of a region that the account has not opted in to.
-var ErrRegionNotEnabled = Errorf("InvalidClientTokenId", "The security token included in the request is invalid.")
-
 type apiError struct {
 	XMLName xml.Name `xml:"ErrorResponse"`
 	Code    string   `xml:"Error>Code"`

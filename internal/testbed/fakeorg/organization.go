@@ -56,7 +56,7 @@ type account struct {
 	clouds    map[string]*fakecfn.Cloud
 }
 
-// New returns an organisation with only its management account. Its accounts have enabled the given regions.
+// New returns an organisation with only its management account. Its accounts use the given regions.
 func New(newCloud func(account *fakeiam.Account, region string) *fakecfn.Cloud, regions ...string) *Organization {
 	o := &Organization{
 		regions: regions, newCloud: newCloud,
@@ -99,7 +99,7 @@ func (o *Organization) Suspend(id string) {
 	o.accounts[id].suspended = true
 }
 
-// Cloud returns CloudFormation in one region of an account, or nil if the region is not enabled.
+// Cloud returns CloudFormation in one region of an account, or nil if the region is not in use.
 func (o *Organization) Cloud(account, region string) *fakecfn.Cloud {
 	o.mu.Lock()
 	defer o.mu.Unlock()
@@ -175,7 +175,7 @@ func (o *Organization) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case service == "organizations":
 		o.serveOrganizations(w, r, caller)
 	case cloud == nil:
-		fakecfn.WriteError(w, fakecfn.ErrRegionNotEnabled)
+		fakecfn.ServeUnusedRegion(w, r, o.Cloud(caller, o.regions[0]).IAM)
 	case service == "s3":
 		cloud.ServeS3(w, r)
 	case r.PostFormValue("StackSetName") != "":

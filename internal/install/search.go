@@ -1,0 +1,72 @@
+package install
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/service/cloudformation"
+)
+
+// searchLimit keeps one region that cannot be reached from holding up a search for long.
+const searchLimit = 2 * time.Minute
+
+// search calls find in all regions at once, and returns what it found, in the regions' order.
+// A region that the organisation forbids holds nothing in use, unless the user named it.
+func search[T any](ctx context.Context, regions, named []string, find func(ctx context.Context, region string) ([]T, error)) ([]T, []RegionError) {
+	ctx, cancel := context.WithTimeout(ctx, searchLimit)
+	defer cancel()
+	found := make([][]T, len(regions))
+	errs := make([]error, len(regions))
+	var group sync.WaitGroup
+	for i, region := range regions {
+		group.Go(func() { found[i], errs[i] = find(ctx, region) })
+	}
+	group.Wait()
+
+	var unread []RegionError
+	for i, region := range regions {
+		forbidden := answered(errs[i], "AccessDenied", "service control policy")
+		if errs[i] != nil && (!forbidden || slices.Contains(named, region)) {
+			unread = append(unread, RegionError{region, errs[i]})
+		}
+	}
+	return slices.Concat(found...), unread
+}
+
+// Summarize words why regions could not be read. Dozens often fail for one reason, so it gives the first few.
+func Summarize(unread []RegionError) []string {
+	const shown = 3
+	var lines []string
+	for i, e := range unread {
+		if i == shown {
+			return append(lines, fmt.Sprintf("and %d more like these", len(unread)-shown))
+		}
+		lines = append(lines, fmt.Sprintf("%s: %v", e.Region, e.Err))
+	}
+	return lines
+}
+
+// findProviders returns the providers in some regions, whatever their names.
+func (in *Installer) findProviders(ctx context.Context, regions, named []string) ([]*stack, []RegionError) {
+	return search(ctx, regions, named, func(ctx context.Context, region string) ([]*stack, error) {
+		var providers []*stack
+		pages := cloudformation.NewDescribeStacksPaginator(in.cloudFormation(region), nil)
+		for pages.HasMorePages() {
+			page, err := pages.NextPage(ctx)
+			if err != nil {
+				return nil, failure("listing the stacks", err)
+			}
+			for _, described := range page.Stacks {
+				if isProvider(described) {
+					s := in.stack(region, *described.StackName)
+					s.now = described
+					providers = append(providers, s)
+				}
+			}
+		}
+		return providers, nil
+	})
+}
