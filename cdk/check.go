@@ -6,10 +6,10 @@ import (
 	"github.com/aws/aws-cdk-go/awscdk/v2"
 	"github.com/aws/constructs-go/constructs/v10"
 
+	"github.com/ensureslr/ensure-slr/cdk/internal/apply"
 	"github.com/ensureslr/ensure-slr/cdk/internal/construct"
-	"github.com/ensureslr/ensure-slr/cdk/internal/render"
+	"github.com/ensureslr/ensure-slr/cdk/internal/read"
 	"github.com/ensureslr/ensure-slr/internal/check"
-	"github.com/ensureslr/ensure-slr/internal/stack"
 )
 
 // CheckRoles runs the rules of "slr check" at synth, on every stack in an app,
@@ -27,10 +27,10 @@ func CheckRoles(scope constructs.Construct) {
 
 func findings(scope constructs.Construct) []string {
 	// Stacks outside the scope are read too, for the roles that they provide.
-	d := readDeployment(construct.StacksUnder(scope.Node().Root()), callsOf(scope), render.Template)
-	for _, v := range d.views {
-		// What else the line is told to ensure is no finding, and the advice is for every stack.
-		v.Options, v.ReadOnly = stack.Options{Provided: v.Provided}, false
+	stacks := read.Stacks(scope.Node().Root())
+	read.Final(stacks)
+	for _, s := range stacks {
+		s.Provided = apply.Excluded(s.Construct)
 	}
 	inScope := map[string]bool{}
 	for _, stack := range construct.StacksUnder(scope) {
@@ -38,16 +38,16 @@ func findings(scope constructs.Construct) []string {
 	}
 
 	var problems []string
-	for i, report := range check.Run(d.stacks()...) {
-		v := d.views[i]
-		if !inScope[v.Name] {
+	for i, report := range check.Run(read.ForEngine(stacks)...) {
+		s := stacks[i]
+		if !inScope[s.Name] {
 			continue
 		}
 		for _, f := range report.Findings {
-			problems = append(problems, fmt.Sprintf("%s: %s: %s", construct.Path(v.construct(f.Resource)), f.Rule, f.Message()))
+			problems = append(problems, fmt.Sprintf("%s: %s: %s", construct.Path(s.ResourceOrStack(f.Resource)), f.Rule, f.Message()))
 		}
 		for _, note := range report.Notes {
-			awscdk.Annotations_Of(v.construct(note.Resource)).AddInfo(&note.Message)
+			awscdk.Annotations_Of(s.ResourceOrStack(note.Resource)).AddInfo(&note.Message)
 		}
 	}
 	return problems

@@ -48,7 +48,7 @@ func (d declaration) addTo(scope constructs.Construct) awscdk.CfnResource {
 	scope.Node().SetDefaultChild(resource)
 
 	if p.function != nil {
-		p.extendTimeout(contract.FunctionTimeout(roles, wait))
+		p.extendTimeout(roles, wait)
 		p.permissions.Allow(resource, iam.Request{Services: d.services, Describes: d.describes, Deletes: d.deletes})
 	}
 	return resource

@@ -6,19 +6,19 @@ import (
 	"github.com/aws/aws-cdk-go/awscdk/v2"
 	"github.com/aws/constructs-go/constructs/v10"
 
+	"github.com/ensureslr/ensure-slr/cdk/internal/apply"
 	"github.com/ensureslr/ensure-slr/cdk/internal/construct"
+	"github.com/ensureslr/ensure-slr/internal/role"
 	"github.com/ensureslr/ensure-slr/internal/stack"
 )
 
-// ensuredID is the ID of what is added to a stack. Deployed stacks depend on it.
-const ensuredID = "EnsureServiceLinkedRoles"
-
 // EnsureServiceLinkedRolesProps are the props of [EnsureServiceLinkedRoles].
 type EnsureServiceLinkedRolesProps struct {
-	// Include holds principals to ensure for every top-level stack, for needs that
-	// no template shows. Default: none.
+	// Include holds services to ensure for every top-level stack, for needs that no
+	// template shows. Each is a principal, or a short name such as "spot". Default: none.
 	Include *[]*string
-	// Exclude holds principals whose roles are made elsewhere. Default: none.
+	// Exclude holds services whose roles are made elsewhere, named as in Include.
+	// Default: none.
 	Exclude *[]*string
 	// IncludeAutomatic also ensures the roles that AWS would create itself, for a
 	// deployer that may not create roles. Default: false.
@@ -46,61 +46,35 @@ func EnsureServiceLinkedRoles(scope constructs.Construct, props *EnsureServiceLi
 		construct.Fail(scope, "EnsureServiceLinkedRoles takes an app, a stage or a stack: give it this construct's stack")
 		return
 	}
-	root := assemblyOf(construct.AppOf(scope), calls{})
-	if root.calls[construct.Path(scope)] != nil {
-		construct.Fail(scope, "EnsureServiceLinkedRoles was called twice on this scope: merge the props into one call")
-		return
-	}
-
 	p := construct.OrZero(props)
-	c := &call{
-		Options:  stack.Options{Include: construct.Strings(p.Include), Provided: construct.Strings(p.Exclude), IncludeAutomatic: construct.OrZero(p.IncludeAutomatic)},
-		wait:     p.PropagationWait,
-		provider: p.Provider,
+	options := stack.Options{
+		Include:          principals(scope, p.Include),
+		Provided:         principals(scope, p.Exclude),
+		IncludeAutomatic: construct.OrZero(p.IncludeAutomatic),
 	}
-	for _, service := range c.Provided {
+	for _, service := range options.Provided {
 		checkService(scope, service)
-		if slices.Contains(c.Include, service) {
+		if slices.Contains(options.Include, service) {
 			construct.Fail(scope, "%s is in both Include and Exclude: remove it from one", service)
 		}
 	}
-	root.calls[construct.Path(scope)] = c
-
-	// Aspects do not enter a stage, so each stage gets its own.
-	if *awscdk.Stack_IsStack(scope) {
-		assemblyOf(awscdk.Stage_Of(scope), root.calls)
-	}
-	for _, stage := range construct.Under[awscdk.Stage](scope) {
-		assemblyOf(stage, root.calls)
-	}
+	construct.FailOn(scope, apply.AtSynth(scope, &apply.Call{Options: options, Constructs: newPlannedConstructs(p)}))
 }
 
-// call is one call of EnsureServiceLinkedRoles.
-type call struct {
-	stack.Options
-	wait     awscdk.Duration
-	provider func(awscdk.Stack) *ProviderProps
-}
-
-// calls are all those of an app, by the path of their scope.
-type calls map[string]*call
-
-func callsOf(scope constructs.Construct) calls {
-	if root := findAssembly(construct.AppOf(scope)); root != nil {
-		return root.calls
+// principals returns the principals that names stand for, such as "elb" or "spot".
+func principals(scope constructs.Construct, names *[]*string) []string {
+	var services []string
+	for _, name := range construct.Strings(names) {
+		if construct.IsToken(name) {
+			services = append(services, name)
+			continue
+		}
+		service, err := role.PrincipalOf(name)
+		if err != nil {
+			construct.Fail(scope, "%v", err)
+			continue
+		}
+		services = append(services, service)
 	}
-	return nil
-}
-
-// nearest returns the call that applies to a stack, or nil.
-func (c calls) nearest(stack awscdk.Stack) *call {
-	path := construct.Path(stack)
-	for c[path] == nil && path != "" {
-		path = construct.ParentPath(path)
-	}
-	return c[path]
-}
-
-func (c calls) applyTo(stacks []awscdk.Stack) bool {
-	return slices.ContainsFunc(stacks, func(stack awscdk.Stack) bool { return c.nearest(stack) != nil })
+	return services
 }

@@ -4,7 +4,6 @@ import (
 	"github.com/aws/aws-cdk-go/awscdk/v2"
 	"github.com/aws/aws-cdk-go/awscdk/v2/awsiam"
 	"github.com/aws/constructs-go/constructs/v10"
-	"github.com/aws/jsii-runtime-go"
 
 	"github.com/ensureslr/ensure-slr/cdk/internal/construct"
 	"github.com/ensureslr/ensure-slr/cdk/internal/iam"
@@ -38,12 +37,10 @@ func ImportRole(scope constructs.Construct, id, arn *string) awsiam.IRole {
 
 // isDeclaredARN reports whether arn is an attribute of a [ServiceLinkedRole].
 func isDeclaredARN(arn string) bool {
-	token := awscdk.Tokenization_ReverseString(&arn).FirstToken()
-	if token == nil || !*awscdk.Reference_IsReference(token) {
+	target := construct.TargetOf(awscdk.Tokenization_ReverseString(&arn).FirstToken())
+	if target == nil {
 		return false
 	}
-	var reference awscdk.Reference
-	jsii.UnsafeCast(token, &reference)
-	_, declared := reference.Target().Node().Scope().(*serviceLinkedRole)
+	_, declared := target.Node().Scope().(*serviceLinkedRole)
 	return declared
 }

@@ -2,6 +2,7 @@ package cdk
 
 import (
 	"cmp"
+	"strconv"
 	"strings"
 	"time"
 
@@ -14,9 +15,11 @@ import (
 	"github.com/ensureslr/ensure-slr/cdk/internal/asset"
 	"github.com/ensureslr/ensure-slr/cdk/internal/construct"
 	"github.com/ensureslr/ensure-slr/cdk/internal/iam"
+	"github.com/ensureslr/ensure-slr/cdk/internal/render"
 	"github.com/ensureslr/ensure-slr/internal/contract"
 	program "github.com/ensureslr/ensure-slr/internal/provider"
 	"github.com/ensureslr/ensure-slr/internal/role"
+	"github.com/ensureslr/ensure-slr/internal/template"
 )
 
 // These IDs are permanent. A new logical ID would replace the function, and
@@ -26,6 +29,9 @@ const (
 	functionID = "Function"
 	logsID     = "Logs"
 )
+
+// lambdaDefaultTimeout is the timeout, in seconds, of a function that sets none.
+const lambdaDefaultTimeout = 3
 
 // Provider is the function that serves a stack's service-linked roles.
 type Provider interface {
@@ -42,6 +48,9 @@ type provider struct {
 	// These are unset if the provider is a ServiceToken.
 	function    awslambda.CfnFunction
 	permissions *iam.Permissions
+	longestWait time.Duration // of the resources that it serves
+	timeout     time.Duration // what they need
+	inspected   bool          // checkTimeout has run
 }
 
 // NewProvider configures the provider of scope's stack, and of its nested
@@ -142,6 +151,13 @@ func (p *provider) addFunction(props ProviderProps, logs awslogs.ILogGroup) {
 
 	function := awslambda.NewFunction(p, new(functionID), settings)
 	p.token, p.function = function.FunctionArn(), construct.AsCfn[awslambda.CfnFunction](function.Node().DefaultChild())
+	construct.AddValidation(p, func() []string {
+		// To render a stack is slow, so it is done only if an aspect can have changed the function.
+		if !p.inspected && len(construct.AspectsOf(p.function)) > 0 {
+			p.checkTimeout(render.Template(awscdk.Stack_Of(p)))
+		}
+		return nil
+	})
 	if props.Vpc != nil {
 		// CDK waits only for the subnets' default routes, but the way out may be an endpoint.
 		p.function.Node().AddDependency(props.Vpc)
@@ -149,6 +165,26 @@ func (p *provider) addFunction(props ProviderProps, logs awslogs.ILogGroup) {
 	}
 }
 
-func (p *provider) extendTimeout(timeout time.Duration) {
-	p.function.SetTimeout(new(max(*p.function.Timeout(), timeout.Seconds())))
+// extendTimeout gives the function time for a resource's roles and its wait.
+func (p *provider) extendTimeout(roles int, wait time.Duration) {
+	p.longestWait = max(p.longestWait, wait)
+	p.timeout = max(p.timeout, contract.FunctionTimeout(roles, wait))
+	p.function.SetTimeout(new(max(*p.function.Timeout(), p.timeout.Seconds())))
+}
+
+// checkTimeout warns if an aspect has left the function too little
+// time to wait for a new role.
+func (p *provider) checkTimeout(t *template.Template) {
+	p.inspected = true
+	written := t.Section("Resources").Get(construct.LogicalID(p.function), "Properties", "Timeout")
+	seconds, err := strconv.Atoi(written.String())
+	if written == nil {
+		seconds = lambdaDefaultTimeout
+	} else if err != nil {
+		return // It is known only at deploy time.
+	}
+	if time.Duration(seconds)*time.Second <= p.longestWait+contract.AnswerReserve {
+		construct.Warn(p.function, "short-timeout", "This function's timeout was cut to %d seconds, but it waits up to %.0f seconds for a new role, so a deploy may fail. "+
+			"Leave its timeout at %.0f seconds, or lower PropagationWait.", seconds, p.longestWait.Seconds(), p.timeout.Seconds())
+	}
 }

@@ -64,8 +64,17 @@ func ParentPath(path string) string { return path[:max(strings.LastIndex(path, "
 // Same reports whether a and b are one construct, which may have several Go proxies.
 func Same(a, b constructs.IConstruct) bool { return Path(a) == Path(b) }
 
-// LogicalID returns the ID that a resource has in its template.
-func LogicalID(r awscdk.CfnResource) string {
+// LogicalID returns the ID that a resource or parameter has in its template.
+func LogicalID(r awscdk.CfnElement) string {
 	id, _ := r.Stack().Resolve(r.LogicalId()).(string)
 	return id
+}
+
+// AspectsOf returns the aspects that apply to a construct. None enters a stage from outside.
+func AspectsOf(c constructs.IConstruct) []awscdk.AspectApplication {
+	own := *awscdk.Aspects_Of(c).Applied()
+	if *awscdk.Stage_IsStage(c) {
+		return own
+	}
+	return append(AspectsOf(c.Node().Scope()), own...)
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 
 	"github.com/aws/aws-cdk-go/awscdk/v2"
+	"github.com/aws/jsii-runtime-go"
 )
 
 // OrZero returns the value of an optional prop.
@@ -50,4 +51,17 @@ func Marshal(v any) []byte {
 		panic(err) // It is given only plain data.
 	}
 	return data
+}
+
+// TargetOf returns the resource or parameter that a token refers to, or nil.
+func TargetOf(token awscdk.IResolvable) (element awscdk.CfnElement) {
+	if token == nil || !*awscdk.Reference_IsReference(token) {
+		return nil
+	}
+	var reference awscdk.Reference
+	jsii.UnsafeCast(token, &reference)
+	if target := reference.Target(); *awscdk.CfnElement_IsCfnElement(target) {
+		jsii.UnsafeCast(target, &element)
+	}
+	return element
 }

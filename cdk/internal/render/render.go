@@ -12,6 +12,7 @@ import (
 
 	"github.com/aws/aws-cdk-go/awscdk/v2"
 	"github.com/aws/aws-cdk-go/awscdk/v2/cxapi"
+	"github.com/aws/constructs-go/constructs/v10"
 
 	"github.com/ensureslr/ensure-slr/cdk/internal/construct"
 	"github.com/ensureslr/ensure-slr/internal/template"
@@ -45,20 +46,38 @@ func Draft(stack awscdk.Stack) *template.Template {
 		return Template(stack)
 	}
 	// To render a product publishes it, and records it in the product's history. So
-	// its resources are read one by one, which misses their overrides and DependsOn.
+	// its resources are read one by one, which misses their overrides.
 	resources := map[string]any{}
 	for id, r := range ResourcesOf(stack) {
-		properties, _ := stack.Resolve(r.CfnProperties()).(map[string]any)
-		entry := map[string]any{
-			"Type": r.CfnResourceType(), "Properties": r.RenderProperties(&properties),
-			"Metadata": stack.Resolve(r.CfnOptions().Metadata()),
-		}
-		if condition := r.CfnOptions().Condition(); condition != nil {
-			entry["Condition"] = stack.Resolve(condition.LogicalId())
-		}
-		resources[id] = entry
+		resources[id] = withoutOverrides(r)
 	}
 	return parse(stack, construct.Marshal(map[string]any{"Resources": resources, "Metadata": stack.Resolve(stack.TemplateOptions().Metadata())}))
+}
+
+// Resource returns a template that holds only r, without its overrides. It reads
+// nothing else in the stack.
+func Resource(r awscdk.CfnResource) *template.Template {
+	resources := map[string]any{construct.LogicalID(r): withoutOverrides(r)}
+	return parse(r.Stack(), construct.Marshal(map[string]any{"Resources": resources}))
+}
+
+func withoutOverrides(r awscdk.CfnResource) map[string]any {
+	stack := r.Stack()
+	dependsOn := []string{}
+	for _, dependency := range *r.ObtainDependencies() {
+		if *awscdk.CfnResource_IsCfnResource(dependency) {
+			dependsOn = append(dependsOn, construct.LogicalID(construct.AsCfn[awscdk.CfnResource](dependency.(constructs.IConstruct))))
+		}
+	}
+	properties, _ := stack.Resolve(r.CfnProperties()).(map[string]any)
+	entry := map[string]any{
+		"Type": r.CfnResourceType(), "Properties": r.RenderProperties(&properties),
+		"Metadata": stack.Resolve(r.CfnOptions().Metadata()), "DependsOn": dependsOn,
+	}
+	if condition := r.CfnOptions().Condition(); condition != nil {
+		entry["Condition"] = construct.LogicalID(condition)
+	}
+	return entry
 }
 
 func parse(stack awscdk.Stack, data []byte) *template.Template {

@@ -1,0 +1,82 @@
+package apply
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/aws/aws-cdk-go/awscdk/v2"
+	"github.com/aws/constructs-go/constructs/v10"
+
+	"github.com/ensureslr/ensure-slr/cdk/internal/construct"
+	"github.com/ensureslr/ensure-slr/cdk/internal/read"
+)
+
+// catchUp does for the new children of a stack what CDK has done for the old
+// ones: it runs the aspects, such as tags and boundaries, and has their
+// dependencies written. An aspect may add further children.
+func (e *editor) catchUp(s *read.Stack) {
+	aspects := construct.AspectsOf(s.Construct)
+	var added []constructs.IConstruct
+	for {
+		children := e.newChildren(s)
+		e.oldChildren[s] += len(children)
+		for _, child := range children {
+			runAspects(child, aspects)
+		}
+		added = append(added, children...)
+		if len(children) == 0 || len(aspects) == 0 {
+			break
+		}
+	}
+	for _, child := range added {
+		for _, c := range construct.Under[constructs.IConstruct](child) {
+			writeDependencies(c)
+			if resource, ok := c.(awscdk.CfnResource); ok {
+				s.Add(resource)
+			}
+		}
+	}
+}
+
+// runAspects visits a construct and all in it, once for each aspect, in CDK's order.
+func runAspects(c constructs.IConstruct, inherited []awscdk.AspectApplication) {
+	own := awscdk.Aspects_Of(c)
+	visited := map[awscdk.IAspect]bool{}
+	var aspects []awscdk.AspectApplication
+	// An aspect may add another, as Tags_Of does.
+	for {
+		all := slices.Concat(inherited, *own.Applied())
+		if len(all) == len(aspects) {
+			break
+		}
+		aspects = all
+		slices.SortStableFunc(aspects, func(a, b awscdk.AspectApplication) int { return cmp.Compare(*a.Priority(), *b.Priority()) })
+		for _, application := range aspects {
+			if aspect := application.Aspect(); !visited[aspect] {
+				visited[aspect] = true
+				aspect.Visit(c)
+			}
+		}
+	}
+	for _, child := range *c.Node().Children() {
+		runAspects(child, aspects)
+	}
+}
+
+// writeDependencies turns a construct's dependencies into DependsOn. Older versions
+// of CDK listed the constructs for which they do that before they called our hook.
+func writeDependencies(c constructs.IConstruct) {
+	for _, dependency := range *c.Node().Dependencies() {
+		targets := construct.ResourcesUnder(dependency)
+		for _, resource := range construct.ResourcesUnder(c) {
+			for _, target := range targets {
+				construct.AddDependsOn(resource, target)
+			}
+		}
+	}
+}
+
+// newChildren returns the children of a stack that no aspect has visited.
+func (e *editor) newChildren(s *read.Stack) []constructs.IConstruct {
+	return (*s.Construct.Node().Children())[e.oldChildren[s]:]
+}
