@@ -10,6 +10,8 @@ import (
 
 	"github.com/aws/aws-cdk-go/awscdk/v2"
 	"github.com/aws/aws-cdk-go/awscdk/v2/awsecs"
+	"github.com/aws/aws-cdk-go/awscdk/v2/awsiam"
+	"github.com/aws/aws-cdk-go/awscdk/v2/awskms"
 	"github.com/aws/jsii-runtime-go"
 
 	"github.com/ensureslr/ensure-slr/cdk"
@@ -19,9 +21,10 @@ import (
 	"github.com/ensureslr/ensure-slr/internal/testbed/fakeiam"
 )
 
-func synthesizedByRelease(t *testing.T, name string) []byte {
+// synthesizedBy returns a template that a release wrote, by its format version.
+func synthesizedBy(t *testing.T, version int, name string) []byte {
 	t.Helper()
-	return testbed.File(t, "test/testdata/release1/cdk/"+name+".json")
+	return testbed.File(t, fmt.Sprintf("test/testdata/release%d/cdk/%s.json", version, name))
 }
 
 // physicalIDs lists a stack's resources, with the function that serves each.
@@ -44,42 +47,102 @@ func rolesAndClaims(account *fakeiam.Account) []string {
 	return all
 }
 
-func TestStacksOfTheReleaseUpdateInPlace(t *testing.T) {
-	for name, tc := range map[string]struct {
-		build       func(awscdk.Stack)
-		roles, left []string
-	}{
-		"role":     {declareEcs, []string{ecsRole}, []string{ecsRole}},
-		"suffixed": {func(s awscdk.Stack) { declareWeb(s, "Web") }, []string{webRole}, nil},
-		"list": {func(s awscdk.Stack) {
-			cdk.NewServiceLinkedRoles(s, new("Roles"), &cdk.ServiceLinkedRolesProps{AwsServiceNames: jsii.Strings(ecs, spot)})
-		}, []string{spotRole, ecsRole}, []string{spotRole, ecsRole}},
-		"line": {func(s awscdk.Stack) {
-			cdk.EnsureServiceLinkedRoles(awscdk.App_Of(s), nil)
-			awsecs.NewCfnCluster(s, new("Cluster"), nil)
-		}, []string{ecsRole}, []string{ecsRole}},
-		"shared": {func(s awscdk.Stack) {
-			cdk.NewProvider(s, &cdk.ProviderProps{ServiceToken: awscdk.Fn_ImportValue(new("ensure-slr-service-token"))})
-			declareEcs(s)
-			declareWeb(s, "Web")
-		}, []string{webRole, ecsRole}, []string{ecsRole}},
-	} {
-		today := synthesize(t, tc.build)
-		virtual(t, name, func(t *testing.T, bed *testbed.Virtual) {
-			bed.WithProvider(t, "template.yaml", parameters{"AllowDeletion": "true"})
-			stack := bed.Stack("app")
-			expect.NoError(t, stack.Deploy(synthesizedByRelease(t, name), nil))
-			expect.Same(t, "the release's roles", bed.IAM.Names(), tc.roles...)
-			resources, roles := physicalIDs(stack), rolesAndClaims(bed.IAM)
+// releasedApps are frozen in testdata, as each release from the format version
+// "since" synthesized them. Do not change what they build.
+var releasedApps = map[string]struct {
+	since       int
+	build       func(awscdk.Stack)
+	roles, left []string
+}{
+	"role":     {1, declareEcs, []string{ecsRole}, []string{ecsRole}},
+	"suffixed": {1, func(s awscdk.Stack) { declareWeb(s, "Web") }, []string{webRole}, nil},
+	"list": {1, func(s awscdk.Stack) {
+		cdk.NewServiceLinkedRoles(s, new("Roles"), &cdk.ServiceLinkedRolesProps{AwsServiceNames: jsii.Strings(ecs, spot)})
+	}, []string{spotRole, ecsRole}, []string{spotRole, ecsRole}},
+	"line": {1, func(s awscdk.Stack) {
+		cdk.EnsureServiceLinkedRoles(awscdk.App_Of(s), nil)
+		awsecs.NewCfnCluster(s, new("Cluster"), nil)
+	}, []string{ecsRole}, []string{ecsRole}},
+	"shared": {1, func(s awscdk.Stack) {
+		cdk.NewProvider(s, sharedProvider(s))
+		declareEcs(s)
+		declareWeb(s, "Web")
+	}, []string{webRole, ecsRole}, []string{ecsRole}},
+	"line-suffixed": {2, func(s awscdk.Stack) {
+		cdk.EnsureServiceLinkedRoles(awscdk.App_Of(s), nil)
+		keyFor(s, "Web")
+	}, []string{scalingRole + "_Web"}, []string{scalingRole + "_Web"}},
+	"line-conditional": {2, func(s awscdk.Stack) {
+		cdk.EnsureServiceLinkedRoles(awscdk.App_Of(s), &cdk.EnsureServiceLinkedRolesProps{Include: jsii.Strings(spot)})
+		awsecs.NewCfnCluster(s, new("Cluster"), nil).CfnOptions().SetCondition(condition(s, "Here", awscdk.Aws_REGION(), "us-east-1"))
+	}, []string{spotRole, ecsRole}, []string{spotRole, ecsRole}},
+	"line-shared": {2, func(s awscdk.Stack) {
+		cdk.EnsureServiceLinkedRoles(awscdk.App_Of(s), &cdk.EnsureServiceLinkedRolesProps{Provider: sharedProvider})
+		awsecs.NewCfnCluster(s, new("Cluster"), nil)
+		keyFor(s, "web")
+	}, []string{webRole, ecsRole}, []string{webRole, ecsRole}},
+}
 
-			expect.NoError(t, stack.Deploy(today, nil))
-			expect.Same(t, "resources", physicalIDs(stack), resources...)
-			expect.Same(t, "roles and claims", rolesAndClaims(bed.IAM), roles...)
+// keyFor adds a key whose policy names the Auto Scaling role with a suffix.
+func keyFor(stack awscdk.Stack, suffix string) awscdk.CfnResource {
+	key := awskms.NewKey(stack, new("Key"), nil)
+	key.GrantDecrypt(awsiam.NewArnPrincipal(stack.FormatArn(&awscdk.ArnComponents{
+		Service: new("iam"), Region: new(""), Resource: new("role"), ResourceName: new("aws-service-role/" + scaling + "/" + scalingRole + "_" + suffix),
+	})))
+	return key.Node().DefaultChild().(awscdk.CfnResource)
+}
 
-			expect.NoError(t, stack.Delete())
-			expect.Same(t, "roles left", bed.IAM.Names(), tc.left...)
-		})
+func condition(stack awscdk.Stack, id string, value *string, equals string) awscdk.CfnCondition {
+	return awscdk.NewCfnCondition(stack, &id, &awscdk.CfnConditionProps{Expression: awscdk.Fn_ConditionEquals(value, equals)})
+}
+
+func sharedProvider(awscdk.Stack) *cdk.ProviderProps {
+	return &cdk.ProviderProps{ServiceToken: awscdk.Fn_ImportValue(new("ensure-slr-service-token"))}
+}
+
+func TestStacksOfTheReleasesUpdateInPlace(t *testing.T) {
+	const newest = 2
+	for name, app := range releasedApps {
+		today := synthesize(t, app.build)
+		for version := app.since; version <= newest; version++ {
+			virtual(t, fmt.Sprint(name, " of version ", version), func(t *testing.T, bed *testbed.Virtual) {
+				bed.WithProvider(t, "template.yaml", parameters{"AllowDeletion": "true"})
+				stack := bed.Stack("app")
+				expect.NoError(t, stack.Deploy(synthesizedBy(t, version, name), nil))
+				expect.Same(t, "the release's roles", bed.IAM.Names(), app.roles...)
+				resources, roles := physicalIDs(stack), rolesAndClaims(bed.IAM)
+
+				expect.NoError(t, stack.Deploy(today, nil))
+				expect.Same(t, "resources", physicalIDs(stack), resources...)
+				expect.Same(t, "roles and claims", rolesAndClaims(bed.IAM), roles...)
+
+				expect.NoError(t, stack.Delete())
+				expect.Same(t, "roles left", bed.IAM.Names(), app.left...)
+			})
+		}
 	}
+}
+
+// keyWithParameterSuffix is frozen in testdata too.
+func keyWithParameterSuffix(s awscdk.Stack) {
+	cdk.EnsureServiceLinkedRoles(awscdk.App_Of(s), nil)
+	env := awscdk.NewCfnParameter(s, new("Env"), &awscdk.CfnParameterProps{AllowedValues: jsii.Strings("dev", "prod")})
+	keyFor(s, *env.ValueAsString())
+}
+
+// Version 2 had a resource for each value that the parameter may have.
+func TestAReleasedStackWithASuffixFromAParameterLosesNoRole(t *testing.T) {
+	today := synthesize(t, keyWithParameterSuffix)
+	virtual(t, "deploy", func(t *testing.T, bed *testbed.Virtual) {
+		stack, given := bed.Stack("app"), parameters{"Env": "prod"}
+		expect.NoError(t, stack.Deploy(synthesizedBy(t, 2, "line-parameter"), given))
+		expect.Same(t, "the release's roles", bed.IAM.Names(), scalingRole+"_dev", scalingRole+"_prod")
+		roles := rolesAndClaims(bed.IAM)
+
+		expect.NoError(t, stack.Deploy(today, given))
+		expect.Same(t, "roles and claims", rolesAndClaims(bed.IAM), roles...)
+		expect.Equal(t, "abandoned", fmt.Sprint(stack.Abandoned), "[]")
+	})
 }
 
 func TestStacksOfTheReleaseDropARoleThatAnotherProvides(t *testing.T) {
@@ -98,14 +161,14 @@ func TestStacksOfTheReleaseDropARoleThatAnotherProvides(t *testing.T) {
 		expect.NoError(t, json.Unmarshal(source, &template))
 		return slices.Sorted(maps.Keys(template.Resources))
 	}
-	expect.Same(t, "the base's resources", logicalIDs(templateIn(t, assembly, "Base")), logicalIDs(synthesizedByRelease(t, "reuse-base"))...)
+	expect.Same(t, "the base's resources", logicalIDs(templateIn(t, assembly, "Base")), logicalIDs(synthesizedBy(t, 1, "reuse-base"))...)
 
 	for name, stack := range map[string]awscdk.Stack{"reuse-later": later, "reuse-nested": nested} {
 		today := templateIn(t, assembly, strings.TrimSuffix(*stack.TemplateFile(), ".template.json"))
 		virtual(t, name, func(t *testing.T, bed *testbed.Virtual) {
 			bed.Needs = needs{"AWS::ECS::Cluster": {ecsRole}}
 			stack := bed.Stack("app")
-			expect.NoError(t, stack.Deploy(synthesizedByRelease(t, name), nil))
+			expect.NoError(t, stack.Deploy(synthesizedBy(t, 1, name), nil))
 			cluster, roles := stack.Resources["Cluster"].PhysicalID, rolesAndClaims(bed.IAM)
 
 			expect.NoError(t, stack.Deploy(today, nil))
