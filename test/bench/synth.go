@@ -14,23 +14,36 @@ func synth() error {
 		return err
 	}
 	for _, c := range []struct {
-		size, with string
-		rounds     int
+		size      string
+		additions []string
+		rounds    int
 	}{
-		{"-stacks=1 -resources=1", "-declare", 9},
-		{"-stacks=1 -resources=450", "-ensure", 9},
-		{"-stacks=10 -resources=450", "-ensure", 3},
+		{"-stacks=1 -resources=1", []string{"-declare"}, 9},
+		{"-stacks=1 -resources=450", []string{"-ensure", "-declare", "-aspect"}, 9},
+		{"-stacks=5 -resources=450", []string{"-ensure", "-aspect"}, 5},
+		{"-stacks=10 -resources=450", []string{"-ensure", "-aspect"}, 3},
 	} {
-		// As under "cdk synth", each run finds the output of the one before.
-		subject := func(out, flags string) func() (sample, error) {
-			return timed([]string{"CDK_OUTDIR=" + filepath.Join(testbed.Root(), "build", out)}, append([]string{app}, strings.Fields(flags)...)...)
+		subjects := []func() (sample, error){synthOf(app, c.size, "")}
+		for _, addition := range c.additions {
+			subjects = append(subjects, synthOf(app, c.size, addition))
 		}
-		m, err := alternate(c.rounds, subject("without", c.size), subject("with", c.size+" "+c.with))
+		medians, err := alternate(c.rounds, subjects...)
 		if err != nil {
 			return err
 		}
-		without, more := m[0].took.Seconds(), (m[1].took - m[0].took).Seconds()
-		fmt.Printf("  %-26s %5.2f s, and %5.2f s (%.0f%%) more with %s\n", c.size, without, more, 100*more/without, c.with)
+		without := medians[0].took.Seconds()
+		fmt.Printf("  %-26s %5.2f s\n", c.size, without)
+		for i, addition := range c.additions {
+			more := medians[i+1].took.Seconds() - without
+			fmt.Printf("    %-24s %+5.2f s (%.0f%%)\n", addition, more, 100*more/without)
+		}
 	}
 	return nil
+}
+
+// synthOf runs the app. As under "cdk synth", each run finds the output of the one before.
+func synthOf(app, size, addition string) func() (sample, error) {
+	out := filepath.Join(testbed.Root(), "build", "synth"+addition)
+	command := append([]string{app}, strings.Fields(size+" "+addition)...)
+	return timed([]string{"CDK_OUTDIR=" + out}, command...)
 }
