@@ -17,16 +17,14 @@ import (
 type declaration struct {
 	kind       string
 	properties map[string]any
-	services   []string
 	wait       awscdk.Duration
-
-	describes, deletes bool
+	iam.Request
 }
 
 // addTo makes the resource, as the default child of scope.
-func (d declaration) addTo(scope constructs.Construct) awscdk.CfnResource {
-	roles, wait := len(d.services), contract.DefaultPropagation
-	if construct.IsListToken(d.services) {
+func (d *declaration) addTo(scope constructs.Construct) awscdk.CfnResource {
+	roles, wait := len(d.Services), contract.DefaultPropagation
+	if len(d.ListTokens) > 0 {
 		roles = contract.MaxServices
 	}
 	if d.wait != nil {
@@ -49,7 +47,7 @@ func (d declaration) addTo(scope constructs.Construct) awscdk.CfnResource {
 
 	if p.function != nil {
 		p.extendTimeout(roles, wait)
-		p.permissions.Allow(resource, iam.Request{Services: d.services, Describes: d.describes, Deletes: d.deletes})
+		p.permissions.Allow(resource, d.Request)
 	}
 	return resource
 }
@@ -60,11 +58,13 @@ func propagation(scope constructs.Construct, wait awscdk.Duration) (*float64, ti
 	if *wait.IsUnresolved() {
 		return seconds, contract.MaxPropagation
 	}
-	if *seconds > contract.MaxPropagation.Seconds() || *seconds != math.Trunc(*seconds) {
-		construct.Fail(scope, "PropagationWait is %v seconds: give a whole number from 0 to %.0f", *seconds, contract.MaxPropagation.Seconds())
+	// A Duration cannot hold every number, and one that is too large must stay too large.
+	duration := time.Duration(min(*seconds, math.MaxInt32) * float64(time.Second))
+	if err := contract.ValidatePropagation("PropagationWait", duration); err != nil {
+		construct.Fail(scope, "%v", err)
 		return seconds, contract.MaxPropagation
 	}
-	return seconds, time.Duration(*seconds) * time.Second
+	return seconds, duration
 }
 
 func checkService(scope constructs.Construct, service string) {

@@ -33,11 +33,11 @@ func (c *plannedConstructs) providerProps(stack awscdk.Stack) ProviderProps {
 	return c.provider[path]
 }
 
-func (c *plannedConstructs) ProviderSize(stack awscdk.Stack) int {
+func (c *plannedConstructs) ProviderSize(stack awscdk.Stack) (resources int, askedUser bool) {
 	if findProvider(stack) != nil {
-		return 0
+		return 0, false
 	}
-	return c.providerProps(stack).resourceCount()
+	return c.providerProps(stack).resourceCount(), c.props.Provider != nil
 }
 
 func (c *plannedConstructs) Declare(stack awscdk.Stack, id string, d plan.Declaration) awscdk.CfnResource {

@@ -139,18 +139,22 @@ func (p *provider) addFunction(props ProviderProps, logs awslogs.ILogGroup) {
 		LogGroup:     logs,
 	}
 	if settings.Code == nil {
-		var err error
-		if settings.Code, err = asset.Code(p, settings.Architecture); err != nil {
-			construct.FailOn(p, err)
-			settings.Code = awslambda.Code_FromCfnParameters(nil) // The synth will fail, but the app must get that far.
+		code, err := asset.Code(p, settings.Architecture)
+		if err != nil {
+			construct.Fail(p, "%v", err)
+			code = awslambda.Code_FromCfnParameters(nil) // The synth will fail, but the app must get that far.
 		}
+		settings.Code = code
 	}
 	if props.Vpc != nil {
-		settings.Vpc, settings.VpcSubnets, settings.SecurityGroups = props.Vpc, props.VpcSubnets, props.SecurityGroups
+		settings.Vpc = props.Vpc
+		settings.VpcSubnets = props.VpcSubnets
+		settings.SecurityGroups = props.SecurityGroups
 	}
 
 	function := awslambda.NewFunction(p, new(functionID), settings)
-	p.token, p.function = function.FunctionArn(), construct.AsCfn[awslambda.CfnFunction](function.Node().DefaultChild())
+	p.token = function.FunctionArn()
+	p.function = construct.AsCfn[awslambda.CfnFunction](function.Node().DefaultChild())
 	construct.AddValidation(p, func() []string {
 		// To render a stack is slow, so it is done only if an aspect can have changed the function.
 		if !p.inspected && len(construct.AspectsOf(p.function)) > 0 {

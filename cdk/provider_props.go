@@ -1,8 +1,6 @@
 package cdk
 
 import (
-	"slices"
-
 	"github.com/aws/aws-cdk-go/awscdk/v2/awsec2"
 	"github.com/aws/aws-cdk-go/awscdk/v2/awsiam"
 	"github.com/aws/aws-cdk-go/awscdk/v2/awslambda"
@@ -43,32 +41,38 @@ type ProviderProps struct {
 	ServiceToken *string
 }
 
+// refuseConflicts fails the synth for each prop that would have no effect.
 func (p *provider) refuseConflicts(props ProviderProps) {
-	type setting struct {
-		name  string
-		given bool
+	given := map[string]bool{
+		"Role":                props.Role != nil,
+		"PermissionsBoundary": props.PermissionsBoundary != nil,
+		"RolePath":            props.RolePath != nil,
+		"LogGroup":            props.LogGroup != nil,
+		"LogRetention":        props.LogRetention != "",
+		"Code":                props.Code != nil,
+		"Architecture":        props.Architecture != nil,
+		"Vpc":                 props.Vpc != nil,
+		"VpcSubnets":          props.VpcSubnets != nil,
+		"SecurityGroups":      props.SecurityGroups != nil,
+		"ServiceToken":        props.ServiceToken != nil,
+		"Role.CustomizeRoles": iam.CustomizesRoles(p),
 	}
-	newRole := []setting{{"PermissionsBoundary", props.PermissionsBoundary != nil}, {"RolePath", props.RolePath != nil}}
-	newLogs := []setting{{"LogRetention", props.LogRetention != ""}}
-	ownRole, ownLogs := setting{"Role", props.Role != nil}, setting{"LogGroup", props.LogGroup != nil}
-	network := []setting{{"VpcSubnets", props.VpcSubnets != nil}, {"SecurityGroups", props.SecurityGroups != nil}}
-	function := []setting{ownRole, ownLogs, {"Code", props.Code != nil}, {"Architecture", props.Architecture != nil}, {"Vpc", props.Vpc != nil}}
-
-	for winner, losers := range map[setting][]setting{
-		ownRole: newRole,
-		ownLogs: newLogs,
-		{"Role.CustomizeRoles", iam.CustomizesRoles(p)}: newRole,
-		{"ServiceToken", props.ServiceToken != nil}:     slices.Concat(newRole, newLogs, network, function),
-	} {
-		for _, loser := range losers {
-			if winner.given && loser.given {
-				construct.Fail(p, "%s has no effect with %s: remove one of them", loser.name, winner.name)
+	refuseWith := func(setting string, ignored ...string) {
+		for _, name := range ignored {
+			if given[setting] && given[name] {
+				construct.Fail(p, "%s has no effect with %s: remove one of them", name, setting)
 			}
 		}
 	}
-	for _, s := range network {
-		if s.given && props.Vpc == nil {
-			construct.Fail(p, "%s has no effect without Vpc: add Vpc, or remove it", s.name)
+	refuseWith("Role", "PermissionsBoundary", "RolePath")
+	refuseWith("Role.CustomizeRoles", "PermissionsBoundary", "RolePath")
+	refuseWith("LogGroup", "LogRetention")
+	refuseWith("ServiceToken", "Role", "PermissionsBoundary", "RolePath", "LogGroup", "LogRetention",
+		"Code", "Architecture", "Vpc", "VpcSubnets", "SecurityGroups")
+
+	for _, name := range []string{"VpcSubnets", "SecurityGroups"} {
+		if given[name] && !given["Vpc"] {
+			construct.Fail(p, "%s has no effect without Vpc: add Vpc, or remove it", name)
 		}
 	}
 }

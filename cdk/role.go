@@ -61,9 +61,11 @@ func NewServiceLinkedRole(scope constructs.Construct, id *string, props *Service
 	constructs.NewConstruct_Override(r, scope, id)
 
 	p := construct.OrZero(props)
-	service, suffix, description := construct.OrZero(p.AwsServiceName), construct.OrZero(p.CustomSuffix), construct.OrZero(p.Description)
-	d := declaration{kind: contract.TypeSingle, services: []string{service}, wait: p.PropagationWait,
-		properties: map[string]any{contract.PropService: service}}
+	service := construct.OrZero(p.AwsServiceName)
+	suffix := construct.OrZero(p.CustomSuffix)
+	description := construct.OrZero(p.Description)
+	d := declaration{kind: contract.TypeSingle, properties: map[string]any{contract.PropService: service}, wait: p.PropagationWait}
+	d.Services = []string{service}
 
 	checkService(r, service)
 	if suffix != "" {
@@ -74,7 +76,8 @@ func NewServiceLinkedRole(scope constructs.Construct, id *string, props *Service
 		if !construct.IsToken(description) {
 			construct.FailOn(r, role.ValidateDescription(description))
 		}
-		d.properties[contract.PropDescription], d.describes = description, true
+		d.properties[contract.PropDescription] = description
+		d.Describes = true
 	}
 	switch {
 	case p.RemovalPolicy == "" || p.RemovalPolicy == awscdk.RemovalPolicy_RETAIN:
@@ -84,7 +87,8 @@ func NewServiceLinkedRole(scope constructs.Construct, id *string, props *Service
 		construct.Fail(r, "RemovalPolicy is DESTROY without a CustomSuffix, but a role without a suffix belongs to the whole account: "+
 			"add a suffix, or remove RemovalPolicy")
 	default:
-		d.properties[contract.PropDeleteOnRemoval], d.deletes = true, true
+		d.properties[contract.PropDeleteOnRemoval] = true
+		d.Deletes = true
 	}
 
 	r.resource = d.addTo(r)

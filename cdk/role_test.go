@@ -93,8 +93,8 @@ func TestBadProps(t *testing.T) {
 		`"ecs amazonaws" contains " "`:   {AwsServiceName: new("ecs amazonaws")},
 		"shorten it to 35":               {AwsServiceName: new(scaling), CustomSuffix: new(strings.Repeat("a", 36))},
 		`Description "a—b" contains`:     {AwsServiceName: new(ecs), Description: new("a—b")},
-		"PropagationWait is 660 seconds": {AwsServiceName: new(ecs), PropagationWait: awscdk.Duration_Minutes(new(11.0))},
-		"PropagationWait is 0.5 seconds": {AwsServiceName: new(ecs), PropagationWait: awscdk.Duration_Millis(new(500.0))},
+		"PropagationWait is 11m0s":       {AwsServiceName: new(ecs), PropagationWait: awscdk.Duration_Minutes(new(11.0))},
+		"PropagationWait is 500ms":       {AwsServiceName: new(ecs), PropagationWait: awscdk.Duration_Millis(new(500.0))},
 		"DESTROY without a CustomSuffix": {AwsServiceName: new(ecs), RemovalPolicy: awscdk.RemovalPolicy_DESTROY},
 		"give RETAIN or DESTROY":         {AwsServiceName: new(ecs), RemovalPolicy: awscdk.RemovalPolicy_SNAPSHOT},
 	} {
@@ -112,6 +112,7 @@ func TestBadProps(t *testing.T) {
 	}
 	for want, p := range map[string]*cdk.ServiceLinkedRolesProps{
 		"AwsServiceNames is required":             nil,
+		"302 principals":                          {AwsServiceNames: jsii.Strings(ecs, spot), OptionalServiceNames: many(300).AwsServiceNames},
 		"301 principals":                          many(301),
 		"IAM allows 10240: spread the roles over": many(300),
 	} {
@@ -126,4 +127,20 @@ func TestTheCatalogueOnlyWarns(t *testing.T) {
 	declare(stack, "Api", "apigateway.amazonaws.com")
 	cdk.NewServiceLinkedRole(stack, new("Ecs"), &cdk.ServiceLinkedRoleProps{AwsServiceName: new(ecs), CustomSuffix: new("a")})
 	expect.Contains(t, warnings(stack), "did you mean ops.apigateway.amazonaws.com?", "refusing a suffix for ecs.amazonaws.com")
+}
+
+func TestOptionalRoles(t *testing.T) {
+	stack := awscdk.NewStack(bundling(), new("App"), nil)
+	optional := []string{spot, scaling, "rds.amazonaws.com", "eks.amazonaws.com"}
+	roles := cdk.NewServiceLinkedRoles(stack, new("Roles"), &cdk.ServiceLinkedRolesProps{
+		AwsServiceNames: jsii.Strings(ecs), OptionalServiceNames: jsii.Strings(optional...),
+	})
+	raw(stack, "Uses", "Test::Uses::It", map[string]any{"Value": roles.NotEnsured()})
+	got := synth(t, stack)
+
+	expect.Equal(t, "strict", got.property(list, "AWSServiceNames"), onlyEcs)
+	expect.Equal(t, "optional", got.property(list, "OptionalServiceNames"), `["`+strings.Join(optional, `","`)+`"]`)
+	expect.Contains(t, got.property(typeRole, "Policies"), append(optional, ecs)...)
+	expect.Equal(t, "timeouts for five roles", got.property(typeFunction, "Timeout")+" "+got.property(list, "ServiceTimeout"), "202 322")
+	expect.Equal(t, "NotEnsured", got.property("Test::Uses::It", "Value"), `{"Fn::GetAtt":["`+got.ids(list)[0]+`","NotEnsured"]}`)
 }

@@ -174,3 +174,30 @@ func TestImportRoleNamesATokenARN(t *testing.T) {
 		}
 	})
 }
+
+func TestAnOptionalRoleThatIsDeniedFailsNothing(t *testing.T) {
+	source := synthesize(t, func(stack awscdk.Stack) {
+		cdk.NewProvider(stack, sharedProvider(stack))
+		roles := cdk.NewServiceLinkedRoles(stack, new("Roles"), &cdk.ServiceLinkedRolesProps{OptionalServiceNames: jsii.Strings(ecs, spot)})
+		output(stack, "NotEnsured", roles.NotEnsured())
+	})
+	virtual(t, "deploy", func(t *testing.T, bed *testbed.Virtual) {
+		bed.WithProvider(t, "template.yaml", parameters{"AllowedServices": ecs})
+		expect.NoError(t, bed.Stack("app").Deploy(source, nil))
+		expect.Same(t, "roles", bed.IAM.Names(), ecsRole)
+		expect.Equal(t, "NotEnsured", bed.Stack("app").Outputs["NotEnsured"], spot)
+	})
+}
+
+func TestTheProviderMayEnsureOptionalRoles(t *testing.T) {
+	source := synthesize(t, func(stack awscdk.Stack) {
+		cdk.NewServiceLinkedRoles(stack, new("Roles"), &cdk.ServiceLinkedRolesProps{
+			AwsServiceNames:      jsii.Strings(ecs),
+			OptionalServiceNames: parameter(stack, "Services", "CommaDelimitedList").ValueAsList(),
+		})
+	})
+	virtual(t, "deploy", func(t *testing.T, bed *testbed.Virtual) {
+		expect.NoError(t, bed.Stack("app").Deploy(source, parameters{"Services": scaling + "," + spot}))
+		expect.Same(t, "roles", bed.IAM.Names(), scalingRole, spotRole, ecsRole)
+	})
+}

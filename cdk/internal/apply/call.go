@@ -18,8 +18,9 @@ type Call struct {
 
 // Constructs makes the public constructs, which this package cannot import.
 type Constructs interface {
-	// ProviderSize returns how many resources the provider will add to a stack.
-	ProviderSize(awscdk.Stack) int
+	// ProviderSize returns how many resources the provider will add to a stack, and
+	// whether the user's code was asked for its props.
+	ProviderSize(awscdk.Stack) (resources int, askedUser bool)
 	// Declare adds a child to a stack, and a provider if it has none. It returns the
 	// child's custom resource.
 	Declare(stack awscdk.Stack, id string, d plan.Declaration) awscdk.CfnResource

@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/aws/aws-cdk-go/awscdk/v2"
+	"github.com/aws/constructs-go/constructs/v10"
 
 	"github.com/ensureslr/ensure-slr/cdk/internal/construct"
 	"github.com/ensureslr/ensure-slr/cdk/internal/read"
@@ -62,9 +63,12 @@ func (e *editor) isFull(s *read.Stack, p plan.Plan) bool {
 	if _, counted := e.oldChildren[s]; !counted {
 		e.oldChildren[s] = len(*s.Construct.Node().Children())
 	}
-	more := len(declarations) + e.app.nearestCall(s.Name).Constructs.ProviderSize(s.Construct)
-	// The user's code may have made constructs for the provider, such as a log group.
-	forProvider := e.newChildren(s)
+	providerSize, askedUser := e.app.nearestCall(s.Name).Constructs.ProviderSize(s.Construct)
+	more := len(declarations) + providerSize
+	var forProvider []constructs.IConstruct // what the user's code made, such as a log group
+	if askedUser {
+		forProvider = e.newChildren(s)
+	}
 	for _, child := range forProvider {
 		more += len(construct.ResourcesUnder(child))
 	}

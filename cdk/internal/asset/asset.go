@@ -52,31 +52,35 @@ func bundles(stack awscdk.Stack) bool {
 	return *stack.BundlingRequired() || construct.IsProduct(stack) && bundles(awscdk.Stack_Of(stack.Node().Scope()))
 }
 
-// builds holds this process's builds by architecture. jsii allows one goroutine,
-// so it has no lock.
-var builds = map[string]struct {
+// built is the result of one build.
+type built struct {
 	dir, archive string
 	err          error
-}{}
+}
 
-// build returns the function's zip, and builds it only once.
+// builds holds this process's builds by architecture. jsii allows one goroutine,
+// so it has no lock.
+var builds = map[string]built{}
+
+// build returns the function's zip. It builds again only if the folder is gone.
 func build(work, architecture string) (string, error) {
-	b := builds[architecture]
-	if _, err := os.Stat(b.dir); err == nil {
-		return b.archive, b.err
+	last := builds[architecture]
+	if _, err := os.Stat(last.dir); err == nil {
+		return last.archive, last.err
 	}
 	goarch := program.ARM64
 	if architecture == *awslambda.Architecture_X86_64().Name() {
 		goarch = program.AMD64
 	}
-	b.dir = filepath.Join(work, goarch)
-	if b.archive, b.err = program.Build(context.Background(), program.Function("", goarch), b.dir); b.err != nil {
-		b.err = fmt.Errorf("building the provider's function: %w\n"+
+	dir := filepath.Join(work, goarch)
+	archive, err := program.Build(context.Background(), program.Function("", goarch), dir)
+	if err != nil {
+		err = fmt.Errorf("building the provider's function: %w\n"+
 			`Synthesize inside the app's Go module with go on the PATH, after "go mod tidy" (and "go mod vendor" if you vendor). `+
-			"Or give the provider prebuilt Code or a ServiceToken", b.err)
+			"Or give the provider prebuilt Code or a ServiceToken", err)
 	}
-	builds[architecture] = b
-	return b.archive, b.err
+	builds[architecture] = built{dir, archive, err}
+	return archive, err
 }
 
 func writePlaceholder(work string) (string, error) {

@@ -49,7 +49,8 @@ type PermissionsProps struct {
 
 // Request is what one custom resource asks of the function.
 type Request struct {
-	Services           []string // principals, or one list token
+	Services           []string // principals
+	ListTokens         []string // whole lists of principals that are known only at deploy time
 	Describes, Deletes bool
 }
 
@@ -91,11 +92,8 @@ func (p *Permissions) Role() awsiam.IRole { return p.role }
 
 // Allow lets the function serve a request, by the time that resource makes it.
 func (p *Permissions) Allow(resource awscdk.CfnResource, request Request) {
-	if construct.IsListToken(request.Services) {
-		p.listTokens = union(p.listTokens, request.Services)
-	} else {
-		p.services = union(p.services, request.Services)
-	}
+	p.listTokens = union(p.listTokens, request.ListTokens)
+	p.services = union(p.services, request.Services)
 	if request.Describes {
 		p.described = union(p.described, request.Services)
 	}
@@ -202,7 +200,8 @@ func (p *Permissions) validate() []string {
 	}
 
 	const longerLogsARN = 256 // than its token
-	if size += longerLogsARN; size > role.MaxInlinePolicySize {
+	size += longerLogsARN
+	if size > role.MaxInlinePolicySize {
 		return []string{fmt.Sprintf("the provider's policies would have about %d characters, and IAM allows %d: "+
 			"spread the roles over more stacks, or give NewProvider the ServiceToken of a shared provider", size, role.MaxInlinePolicySize)}
 	}

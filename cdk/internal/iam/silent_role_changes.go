@@ -2,7 +2,7 @@ package iam
 
 import (
 	"fmt"
-	"strings"
+	"path"
 
 	"github.com/aws/aws-cdk-go/awscdk/v2"
 	"github.com/aws/aws-cdk-go/awscdk/v2/awsiam"
@@ -39,7 +39,7 @@ func boundaryOverridden(r awsiam.CfnRole, boundary awsiam.IManagedPolicy) []stri
 	t := render.Template(stack)
 	got := t.Find(t.Resource(construct.LogicalID(r)).Properties, "PermissionsBoundary")[0].Text
 	want := render.Text(stack, *boundary.ManagedPolicyArn())
-	if name := func(arn string) string { return arn[strings.LastIndex(arn, "/")+1:] }; name(got) != name(want) {
+	if path.Base(got) != path.Base(want) { // The same policy's ARN can be written in several ways.
 		return []string{fmt.Sprintf("PermissionsBoundary %s is overridden by %q, which is set on the app or stack: remove one of them", want, got)}
 	}
 	return nil

@@ -167,7 +167,7 @@ func (l *linker) resourcesIn(c constructs.IConstruct) []resourceID {
 	var found []resourceID
 	for _, r := range construct.ResourcesUnder(c) {
 		if s := find(l.stacks, r.Stack()); s != nil {
-			found = append(found, resourceID{s, s.Add(r)})
+			found = append(found, resourceID{s, construct.LogicalID(r)})
 		}
 	}
 	return found

@@ -17,6 +17,8 @@ import (
 func (l *linker) referencesByName(at resourceID) (certain []resourceID, ambiguous []*template.Node) {
 	for _, name := range referenceNames(at.stack.Rendered.Section("Resources").Get(at.id)) {
 		switch holders := l.holders[name.Text]; {
+		case at.stack.added[at.id] && at.stack.added[name.Text]:
+			// The parts of a provider refer to each other, and have the same IDs in every stack.
 		case len(holders) > 1:
 			ambiguous = append(ambiguous, name)
 		case len(holders) == 1 && holders[0] != at.stack:

@@ -29,6 +29,7 @@ type Stack struct {
 
 	inTreeOrder []awscdk.CfnResource // those that come between this stack and the next
 	byID        map[string]awscdk.CfnResource
+	added       map[string]bool // the logical IDs that were given to Add
 }
 
 // Stacks returns the stacks of an app or stage, with those of the stages in it.
@@ -55,6 +56,7 @@ func newStack(c awscdk.Stack, earlier []*Stack) *Stack {
 		Construct: c,
 		Stage:     construct.Path(awscdk.Stage_Of(c)),
 		byID:      map[string]awscdk.CfnResource{},
+		added:     map[string]bool{},
 	}
 	switch {
 	case *c.Nested():
@@ -112,10 +114,11 @@ func (s *Stack) Resource(id string) awscdk.CfnResource {
 	return s.byID[id]
 }
 
-// Add records a resource that was added after [Stacks], and returns its logical ID.
+// Add records a resource that we have added to the stack, and returns its logical ID.
 func (s *Stack) Add(r awscdk.CfnResource) string {
 	id := construct.LogicalID(r)
 	s.byID[id] = r
+	s.added[id] = true
 	return id
 }
 
