@@ -56,7 +56,7 @@ func knownProperties(t *template.Template, r *template.Resource) []*template.Nod
 			choice := template.Field{Key: f.Key, Value: t.FirstChoice(c.Node)}
 			switch {
 			case choice.Value == nil:
-			case c.DefaultOf != "": // A default may be there only to be replaced.
+			case len(c.Guessed) > 0: // A default may be there only to be replaced.
 			case len(choices) == 1:
 				certain = append(certain, choice)
 			case r.Condition == "": // A condition might rule a parameter's value out.

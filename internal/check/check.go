@@ -70,9 +70,10 @@ func Run(stacks ...*stack.Stack) []Report {
 	reports := make([]Report, len(stacks))
 	for i, place := range needs.Places {
 		reports[i] = report(&Pass{
-			Stack: needs.Of(place),
-			Plan:  func() plan.Plan { return plans()[i] },
-			roles: roles,
+			Stack:    needs.Of(place),
+			Template: needs.Of(place).Template.WithOwnBudget(),
+			Plan:     func() plan.Plan { return plans()[i] },
+			roles:    roles,
 		})
 	}
 	return reports
@@ -87,7 +88,7 @@ func report(pass *Pass) Report {
 		pass.start(rule.Name)
 		rule.run(pass)
 	}
-	if pass.Template.Exhausted() {
+	if pass.Template.Exhausted() && !pass.Incomplete() {
 		pass.notes = append(pass.notes, stack.Note{Line: 1, Doubt: true,
 			Message: "This template's values have too many combinations, so some were not checked. Split it into smaller templates."})
 	}

@@ -3,6 +3,7 @@ package check
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/ensureslr/ensure-slr/internal/contract"
 	"github.com/ensureslr/ensure-slr/internal/explain"
@@ -14,10 +15,11 @@ import (
 // failingUses returns the uses of a role that can fail a deploy. Of several that
 // wait for each other, only the first can.
 func failingUses(p *Pass, n need.Need) []need.Use {
+	canFail := func(c need.Case) bool { return p.CanFail(c.Cause) }
 	useOf := map[*template.Resource]need.Use{}
 	var resources []*template.Resource
 	for _, use := range n.Uses {
-		if use.Open() && p.CanFail(use.Cause) {
+		if use.Open() && slices.ContainsFunc(use.Unmet, canFail) {
 			useOf[use.Resource] = use
 			resources = append(resources, use.Resource)
 		}
@@ -39,6 +41,8 @@ func consequence(spec role.Spec, use need.Use) string {
 		with = fmt.Sprintf(" with %q", message)
 	}
 	switch use.Cause {
+	case need.Named:
+		return "Its metadata says that it needs the role."
 	case need.NeverCreated:
 		return "AWS never creates the role for this, so a deploy into an account that lacks it fails" + with + "."
 	case need.FirstUseFails:

@@ -17,7 +17,25 @@ var nativeRole = Rule{
 					`This fails in any account that already has the role: AWS says "Service role name ... has been taken in this account".`)
 			}
 		}
+		checkMacroRaces(p)
 	},
+}
+
+// checkMacroRaces finds the roles that the macro will ensure, although another
+// template declares them natively. A macro sees only its own template.
+func checkMacroRaces(p *Pass) {
+	for _, d := range p.Declarations().All {
+		if p.Place.Template.Resource(d.Resource.ID) != nil {
+			continue // The macro did not add it.
+		}
+		native := p.NativeRoleAfter(d.Spec)
+		if native == "" {
+			continue
+		}
+		remedy := advice{template: "Add " + d.Spec.Service + " to the macro's Exclude, or remove that resource (see docs/migration.md)."}
+		p.Report(nil, p.Macro.Line, remedy,
+			"The macro will create the role of %s, and cannot see that %s declares it. That resource fails if it comes second.", d.Spec, native)
+	}
 }
 
 var migrationAdvice = advice{

@@ -56,7 +56,7 @@ func accountKey(place *stack.Place, account, name string) roleKey {
 func indexRoles(needs *need.Result) *roleIndex {
 	index := &roleIndex{byStack: map[*stack.Place][]ordinaryRole{}, byName: map[roleKey][]ordinaryRole{}}
 	for _, place := range needs.Places {
-		index.byStack[place] = findRoles(place, needs.Of(place).Template)
+		index.byStack[place] = findRoles(place, needs.Of(place).Template.WithOwnBudget())
 		for _, r := range index.byStack[place] {
 			index.add(stackKey(place, template.Placeholder(r.id)), r)
 			if r.name != "" {

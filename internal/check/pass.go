@@ -13,8 +13,11 @@ import (
 // Pass gives a rule one stack to check, and takes what the rule finds. A rule
 // changes nothing that it is given.
 type Pass struct {
-	// Stack has the template as it will be deployed, its needs and its declarations.
+	// Stack has the needs, and what declares them.
 	*need.Stack
+	// Template is as it will be deployed. What a rule spends of its budget cannot
+	// hide a need.
+	Template *template.Template
 	// Plan returns what "slr fix" would do about the needs.
 	Plan func() plan.Plan
 

@@ -16,8 +16,10 @@ var rolePath = Rule{
 		"The exception is EKS's aws-auth ConfigMap, which wants the ARN without the path.",
 	run: func(p *Pass) {
 		for _, found := range p.ARNs() {
-			if wantsWholeARN(p, found) {
-				checkPath(p, found)
+			for _, found.Choice = range p.Template.Expand(found.Choice) {
+				if wantsWholeARN(p, found) {
+					checkPath(p, found)
+				}
 			}
 		}
 		checkAuthPaths(p)
@@ -27,11 +29,10 @@ var rolePath = Rule{
 // wantsWholeARN is false for a resource that may hand the ARN on to aws-auth, and
 // for an access entry that protected-role reports.
 func wantsWholeARN(p *Pass, found need.ARN) bool {
-	kind := found.Resource.Type
-	if kind == typeAccessEntry {
+	if found.Resource.Type == typeAccessEntry {
 		return !isLinkedRole(p, found.Text)
 	}
-	return strings.HasPrefix(kind, "AWS::") && !strings.HasPrefix(kind, "AWS::CloudFormation::")
+	return found.IsReadByAWS()
 }
 
 func checkPath(p *Pass, found need.ARN) {

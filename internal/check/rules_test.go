@@ -88,7 +88,7 @@ func TestRules(t *testing.T) {
 		"ordered in one branch":    {resources{declareECS, "Cluster ECS::Cluster {A: !If [C, !Ref Ecs, a]}"}, "unordered-role Cluster", ""},
 		"declared afterwards":      {resources{declareECS + ", DependsOn: Cluster", cluster}, "undeclared-role Cluster", ""},
 		"by a nested provider": {
-			resources{"P CloudFormation::Stack {Parameters: {CodeKey: k, Services: 'spot.amazonaws.com, ecs.amazonaws.com'}}", cluster + ", DependsOn: P"}, "", "",
+			resources{"P CloudFormation::Stack {Parameters: {CodeBucketPrefix: b, CodeKey: k, Services: 'spot.amazonaws.com, ecs.amazonaws.com'}}", cluster + ", DependsOn: P"}, "", "",
 		},
 		"after a suppressed one": {
 			resources{cluster + ", Metadata: {ensure-slr: {ignore: [{rule: undeclared-role, reason: made elsewhere}]}}", "S ECS::Service {Cluster: !Ref Cluster}"}, "", "",

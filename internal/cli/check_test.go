@@ -22,7 +22,7 @@ func TestOwnTemplatesCheckClean(t *testing.T) {
 
 func TestCheckJSON(t *testing.T) {
 	expect.Contains(t, strings.Join(squeeze(checkInput(t, 1, bareCluster, "--json").out), ""), `{"templates": [{"file": "-",`+
-		`"needs": [{"service": "ecs.amazonaws.com","level": "required","resources": ["Cluster"],"declared": false}],`+
+		`"needs": [{"service": "ecs.amazonaws.com","level": "required","reason": "Cluster: AWS::ECS::Cluster","resources": ["Cluster"],"declared": false}],`+
 		`"findings": [{"rule": "undeclared-role","resource": "Cluster","line": 2,"message": "`)
 	expect.Contains(t, checkInput(t, 0, bareCluster, "--json", "--ignore", "undeclared-role").out, `"findings": []`)
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/ensureslr/ensure-slr/internal/contract"
 	"github.com/ensureslr/ensure-slr/internal/ensure"
+	"github.com/ensureslr/ensure-slr/internal/plan"
 	"github.com/ensureslr/ensure-slr/internal/role"
 )
 
@@ -59,6 +60,17 @@ func (o *ensureOptions) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 
+	in, err := o.templates.read(cmd)
+	if err != nil {
+		return err
+	}
+	// With nothing to ensure in any account, there is no need for credentials.
+	if anywhere := plan.PermissionsFor(in.Stacks...); len(anywhere.Create)+len(services) == 0 && o.like == "" && !o.all {
+		printNotes(cmd, anywhere.Notes)
+		printLine(cmd.ErrOrStderr(), "No role is required.")
+		return o.print(cmd, "", []outcome{})
+	}
+
 	// IAM is global: a region only chooses the partition.
 	target, err := connect(cmd.Context(), o.profile, o.region, "us-east-1", cmd.ErrOrStderr())
 	if err != nil {
@@ -66,12 +78,17 @@ func (o *ensureOptions) run(cmd *cobra.Command, args []string) error {
 	}
 	printLine(cmd.ErrOrStderr(), "Account: %s", target.account)
 
-	wanted, err := o.wanted(cmd, services, target)
+	ahead := plan.ForAccount(target.account, in.Stacks, in.Context)
+	printNotes(cmd, ahead.Notes)
+	if !cmd.Flags().Changed("wait") {
+		o.wait = max(o.wait, ahead.Propagation)
+	}
+	wanted, err := o.wanted(cmd, services, ahead.Roles, target)
 	if err != nil {
 		return err
 	}
 	if len(wanted) == 0 {
-		printLine(cmd.ErrOrStderr(), "No role is required.")
+		printLine(cmd.ErrOrStderr(), "There is no role to ensure in this account.")
 	} else if o.shouldAsk(cmd) && !confirmRoles(cmd, len(wanted), target.account) {
 		return exitError{exitFailure, "no role was created"}
 	}
@@ -91,7 +108,7 @@ func (o *ensureOptions) validate(cmd *cobra.Command, services []string) error {
 	case len(services) == 0 && len(o.templates.paths) == 0 && o.like == "" && !o.all:
 		return errors.New(`name a service, as in "slr ensure ecs", or give --template, --like or --all`)
 	}
-	return o.validateNamed(cmd, services)
+	return checkRoleCount(len(services))
 }
 
 // ensure works on the roles, prints their states, and waits for the new ones.
@@ -108,11 +125,11 @@ func (o *ensureOptions) ensure(cmd *cobra.Command, target connection, wanted wan
 	// The strict roles come first, so that an optional one takes none of their time.
 	var roles []ensure.Role
 	outcomes := []outcome{}
-	for _, optional := range []bool{false, true} {
-		results := o.work(ctx, client, wanted.specs(optional))
+	for _, s := range []strictness{strict, ifOffered, optional} {
+		results := o.work(ctx, client, wanted.specs(s))
 		roles = append(roles, ensure.Roles(results)...)
 		for _, r := range results {
-			outcomes = append(outcomes, outcomeOf(r, optional))
+			outcomes = append(outcomes, outcomeOf(r, s))
 		}
 	}
 	if err := o.print(cmd, target.account, outcomes); err != nil {

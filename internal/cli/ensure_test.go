@@ -48,7 +48,7 @@ func TestEnsureLeavesANativeResourceItsRole(t *testing.T) {
 	newAccount(t)
 	source := "Resources:\n  Cluster: {Type: AWS::ECS::Cluster, DependsOn: Role}\n" +
 		"  Role: {Type: AWS::IAM::ServiceLinkedRole, Properties: {AWSServiceName: " + ecs + "}}\n"
-	expect.Contains(t, slr(t, 0, "ensure", "--template", write(t, t.TempDir(), "app.yaml", source)).err, "No role is required")
+	expect.Contains(t, slr(t, 0, "ensure", "--template", write(t, t.TempDir(), "app.yaml", source)).err, "because Role may create it", "no role to ensure")
 }
 
 func TestEnsureAll(t *testing.T) {
@@ -74,12 +74,18 @@ func TestEnsureShowsAnOptionalFailureAndSucceeds(t *testing.T) {
 		}
 		return ""
 	}
-	got := slr(t, 0, "ensure", "ecs", "--like", "working")
+	launcher := write(t, t.TempDir(), "app.yaml", "Resources: {P: {Type: AWS::IAM::ManagedPolicy, Properties: "+
+		"{PolicyDocument: {Statement: {Effect: Allow, Action: 'ec2:CreateFleet'}}}}}")
+	got := slr(t, 0, "ensure", "ecs", "--template", launcher)
 	expect.Contains(t, squeeze(got.out)[1], "failed "+spot+" (optional)", "service control policy")
 	expect.Contains(t, got.err, "1 optional role failed")
-	expect.Contains(t, slr(t, 0, "ensure", "--like", "working", "--json").out, `"optional": true`, `"status": "failed"`)
-	slr(t, 1, "ensure", "spot", "--like", "working")
-	slr(t, 1, "ensure", "--like", "working", "--dry-run", "--exit-code")
+	expect.Contains(t, slr(t, 0, "ensure", "--template", launcher, "--json").out, `"optional": true`, `"status": "failed"`)
+	slr(t, 1, "ensure", "--template", launcher, "--dry-run", "--exit-code")
+
+	// A role that the user asks for, by name or not, must not be denied unnoticed.
+	slr(t, 1, "ensure", "spot", "--template", launcher)
+	slr(t, 1, "ensure", "--like", "working")
+	slr(t, 1, "ensure", "--all")
 }
 
 func TestEnsureExitCode(t *testing.T) {

@@ -1,42 +1,48 @@
 package cli
 
 import (
-	"bytes"
 	"fmt"
-	"io"
 	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/ensureslr/ensure-slr/internal/contract"
+	"github.com/ensureslr/ensure-slr/internal/plan"
 	"github.com/ensureslr/ensure-slr/internal/role"
+)
+
+// strictness says which failures of a role change the exit status.
+type strictness int
+
+const (
+	optional  strictness = iota // none: a template may need the role
+	ifOffered                   // all but AWS's refusal of the principal, as with --like and --all
+	strict                      // all
 )
 
 // wantedRole is a role that "slr ensure" is asked for.
 type wantedRole struct {
-	spec role.Spec
-	// optional means that a failure is shown, but does not change the exit status.
-	optional bool
+	spec       role.Spec
+	strictness strictness
 }
 
 // wantedRoles holds each role once.
 type wantedRoles []wantedRole
 
-// add adds a role. One that is asked for both as strict and as optional is strict.
-func (w *wantedRoles) add(spec role.Spec, optional bool) {
+// add adds a role. One that is asked for twice takes the stricter of the two.
+func (w *wantedRoles) add(spec role.Spec, s strictness) {
 	i := slices.IndexFunc(*w, func(r wantedRole) bool { return r.spec.Is(spec) })
 	if i < 0 {
-		*w = append(*w, wantedRole{spec: spec, optional: optional})
-	} else if !optional {
-		(*w)[i].optional = false
+		*w = append(*w, wantedRole{spec, s})
+		return
 	}
+	(*w)[i].strictness = max((*w)[i].strictness, s)
 }
 
-// specs returns either the optional roles or the strict ones.
-func (w *wantedRoles) specs(optional bool) []role.Spec {
+func (w *wantedRoles) specs(s strictness) []role.Spec {
 	var specs []role.Spec
 	for _, r := range *w {
-		if r.optional == optional {
+		if r.strictness == s {
 			specs = append(specs, r.spec)
 		}
 	}
@@ -44,9 +50,19 @@ func (w *wantedRoles) specs(optional bool) []role.Spec {
 }
 
 // wanted returns all the roles to ensure in the target account.
-func (o *ensureOptions) wanted(cmd *cobra.Command, services []string, target connection) (wantedRoles, error) {
-	wanted, err := o.named(cmd, services)
-	if err != nil {
+func (o *ensureOptions) wanted(cmd *cobra.Command, services []string, needed []plan.Role, target connection) (wantedRoles, error) {
+	var wanted wantedRoles
+	for _, service := range services {
+		wanted.add(role.Spec{Service: service}, strict)
+	}
+	for _, r := range needed {
+		if r.Optional {
+			wanted.add(r.Spec, optional)
+		} else {
+			wanted.add(r.Spec, strict)
+		}
+	}
+	if err := checkRoleCount(len(wanted)); err != nil {
 		return nil, err
 	}
 	if o.like != "" {
@@ -55,49 +71,22 @@ func (o *ensureOptions) wanted(cmd *cobra.Command, services []string, target con
 			return nil, err
 		}
 		for _, spec := range specs {
-			wanted.add(spec, true)
+			wanted.add(spec, ifOffered)
 		}
 	}
 	if o.all {
 		for _, entry := range role.Catalogue() {
 			if entry.InAdvance {
-				wanted.add(role.Spec{Service: entry.Service}, true)
+				wanted.add(role.Spec{Service: entry.Service}, ifOffered)
 			}
 		}
 	}
 	return wanted, nil
 }
 
-// named returns the roles that the arguments and templates ask for.
-func (o *ensureOptions) named(cmd *cobra.Command, services []string) (wantedRoles, error) {
-	var wanted wantedRoles
-	for _, service := range services {
-		wanted.add(role.Spec{Service: service}, false)
+func checkRoleCount(n int) error {
+	if n > contract.MaxServices {
+		return fmt.Errorf("that is %d roles: ask for at most %d at a time", n, contract.MaxServices)
 	}
-	needed, err := o.templates.roles(cmd)
-	if err != nil {
-		return nil, err
-	}
-	for _, spec := range needed {
-		wanted.add(spec, false)
-	}
-	if len(wanted) > contract.MaxServices {
-		return nil, fmt.Errorf("that is %d roles: ask for at most %d at a time", len(wanted), contract.MaxServices)
-	}
-	return wanted, nil
-}
-
-// validateNamed reads the templates before the account is known, only to refuse
-// those that cannot be used. It prints nothing, and keeps a template from standard
-// input for the second reading.
-func (o *ensureOptions) validateNamed(cmd *cobra.Command, services []string) error {
-	var input bytes.Buffer
-	var quiet cobra.Command
-	quiet.SetIn(io.TeeReader(cmd.InOrStdin(), &input))
-	quiet.SetErr(io.Discard)
-	_, err := o.named(&quiet, services)
-	if input.Len() > 0 {
-		cmd.SetIn(&input)
-	}
-	return err
+	return nil
 }

@@ -40,8 +40,14 @@ func (r *fixReport) changed(st *stack.Stack, p plan.Plan, diff bool) {
 	r.files++
 	for _, d := range p.Declare {
 		r.declares = r.declares || !d.Extends
-		if !diff {
-			r.say(st, green, "fixed", fmt.Sprintf("%s now ensures %s.", d.ID, ensured(d)))
+		if diff {
+			continue
+		}
+		for _, what := range ensured(d) {
+			r.say(st, green, "fixed", fmt.Sprintf("%s now ensures %s.", d.ID, what))
+		}
+		if d.Awaits != "" {
+			r.say(st, green, "fixed", fmt.Sprintf("%s now waits for %s, whenever that exists.", d.ID, d.Awaits))
 		}
 	}
 	if diff {
@@ -52,19 +58,27 @@ func (r *fixReport) changed(st *stack.Stack, p plan.Plan, diff bool) {
 	}
 }
 
-// ensured lists a declaration's roles.
-func ensured(d plan.Declaration) string {
-	if len(d.Services) == 0 {
-		return d.Role.String()
+// ensured says, for each of a declaration's roles, when it is ensured and why.
+func ensured(d plan.Declaration) []string {
+	if !d.IsList() {
+		return []string{describeRole(d.Role.String(), d.Condition, d.Reason)}
 	}
-	names := make([]string, len(d.Services))
-	for i, principal := range d.Services {
-		names[i] = principal.Service
-		if principal.Condition != "" {
-			names[i] += " (if " + principal.Condition + ")"
+	var all []string
+	for _, principal := range d.Services {
+		name := principal.Service
+		if principal.Optional {
+			name += " as an optional role"
 		}
+		all = append(all, describeRole(name, principal.Condition, principal.Reason))
 	}
-	return strings.Join(names, ", ")
+	return all
+}
+
+func describeRole(name, condition, reason string) string {
+	if condition != "" {
+		name += ", under the condition " + condition
+	}
+	return name + " (" + reason + ")"
 }
 
 func (r *fixReport) leftAlone(st *stack.Stack, cause error, instructions []string) {
@@ -84,7 +98,9 @@ func (r *fixReport) embedded(st *stack.Stack, p plan.Plan) {
 func (r *fixReport) generated(st *stack.Stack, p plan.Plan, advice string) {
 	r.fail(st, "left alone", advice)
 	for _, d := range p.Declare {
-		printLine(r, "  It needs %s.", ensured(d))
+		for _, what := range ensured(d) {
+			printLine(r, "  It needs %s.", what)
+		}
 	}
 	for _, w := range p.Waits {
 		printLine(r, "  %s", about(st, w.Resource, "This must wait for its roles."))

@@ -20,7 +20,7 @@ const fixedCluster = `Resources:
     Properties:
       ServiceToken: !ImportValue ensure-slr-service-token
       ServiceTimeout: 320
-      AWSServiceNames: [ecs.amazonaws.com]
+      OptionalServiceNames: [ecs.amazonaws.com]
   Cluster:
     Type: AWS::ECS::Cluster
     DependsOn: [ServiceLinkedRoles]
@@ -42,10 +42,10 @@ func TestFixWritesThePlanOnce(t *testing.T) {
 `, `    DependsOn: [Roles]
   Roles:
     Type: Custom::ServiceLinkedRoles
-    Properties: {ServiceToken: !Ref Token, AWSServiceNames: [spot.amazonaws.com, ecs.amazonaws.com]}
+    Properties: {ServiceToken: !Ref Token, AWSServiceNames: [spot.amazonaws.com], OptionalServiceNames: [ecs.amazonaws.com]}
 `},
 		"a condition": {"Conditions: {Web: !Equals [!Ref Kind, web]}\n" + bareCluster + "    Condition: Web\n",
-			"AWSServiceNames:\n        - !If [Web, ecs.amazonaws.com, !Ref AWS::NoValue]\n"},
+			"OptionalServiceNames:\n        - !If [Web, ecs.amazonaws.com, !Ref AWS::NoValue]\n"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			path := write(t, t.TempDir(), "app.template", tc.source)

@@ -16,6 +16,7 @@ type jsonReport struct {
 
 type jsonTemplate struct {
 	File     string        `json:"file"`
+	StackSet string        `json:"stackSet,omitempty"`
 	Needs    []jsonNeed    `json:"needs"`
 	Findings []jsonFinding `json:"findings"`
 	Notes    []stack.Note  `json:"notes,omitempty"`
@@ -32,6 +33,7 @@ type jsonNeed struct {
 	Service   string     `json:"service"`
 	Suffix    string     `json:"suffix,omitempty"`
 	Level     need.Level `json:"level"`
+	Reason    string     `json:"reason"`
 	Resources []string   `json:"resources"`
 	Declared  bool       `json:"declared"`
 }
@@ -41,6 +43,7 @@ func writeJSON(w io.Writer, c checked) error {
 	for i, report := range c.reports {
 		t := jsonTemplate{
 			File:     c.Stacks[i].Name,
+			StackSet: c.Stacks[i].StackSet,
 			Needs:    []jsonNeed{},
 			Findings: []jsonFinding{},
 			Notes:    report.Notes,
@@ -49,7 +52,7 @@ func writeJSON(w io.Writer, c checked) error {
 			t.Findings = append(t.Findings, jsonFinding{f.Rule, f.Resource, f.Line, f.Message()})
 		}
 		for _, found := range report.Needs {
-			n := jsonNeed{Service: found.Service, Suffix: found.Suffix, Level: found.Level, Resources: []string{}, Declared: found.Declared()}
+			n := jsonNeed{Service: found.Service, Suffix: found.Suffix, Level: found.Level, Reason: found.Reason(), Resources: []string{}, Declared: found.Declared()}
 			for _, use := range found.Uses {
 				n.Resources = append(n.Resources, use.Resource.ID)
 			}

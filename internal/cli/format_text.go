@@ -4,9 +4,10 @@ import (
 	"bufio"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
-	"github.com/ensureslr/ensure-slr/internal/need"
+	"github.com/ensureslr/ensure-slr/internal/check"
 	"github.com/ensureslr/ensure-slr/internal/stack"
 )
 
@@ -17,7 +18,7 @@ func writeText(out io.Writer, c checked) error {
 		report := c.reports[i]
 		listed := c.verbose || c.single && (i == 0 || len(report.Needs) > 0)
 		if listed {
-			p.needs(st.Name, report.Needs)
+			p.needs(st, report)
 		}
 		for _, f := range report.Findings {
 			p.finding(st, f)
@@ -34,16 +35,24 @@ func writeText(out io.Writer, c checked) error {
 	return buffer.Flush()
 }
 
-func (p printer) needs(file string, needs []need.Need) {
-	fmt.Fprintln(p, p.paint(bold, file), "needs", count(len(needs), "service-linked role"))
-	for _, n := range needs {
+func (p printer) needs(st *stack.Stack, report check.Report) {
+	name := st.Name
+	if st.StackSet != "" {
+		name += " (stack set " + st.StackSet + ")"
+	}
+	total := count(len(report.Needs), "service-linked role")
+	if slices.ContainsFunc(report.Notes, func(n stack.Note) bool { return n.Doubt }) {
+		total += ", and maybe more: see the notes"
+	}
+	fmt.Fprintln(p, p.paint(bold, name), "needs", total)
+	for _, n := range report.Needs {
 		state := "not declared"
 		if n.Declared() {
 			state = "declared"
 		}
 		printLine(p, "  %s (%s, %s)", n.Spec, n.Level, state)
 		for _, use := range n.Uses {
-			printLine(p, "    %s", strings.TrimSuffix(use.Resource.Label()+": "+use.Why, ": "))
+			printLine(p, "    %s: %s", use.Resource.Label(), use.Why)
 		}
 	}
 }

@@ -24,8 +24,8 @@ type outcome struct {
 	missing bool
 }
 
-func outcomeOf(r ensure.Result, optional bool) outcome {
-	o := outcome{Service: r.Spec.Service, Suffix: r.Spec.Suffix, Optional: optional, Name: r.Role.Name, ARN: r.Role.ARN}
+func outcomeOf(r ensure.Result, s strictness) outcome {
+	o := outcome{Service: r.Spec.Service, Suffix: r.Spec.Suffix, Optional: s == optional, Name: r.Role.Name, ARN: r.Role.ARN}
 	name, nameKnown := r.Spec.Name()
 	switch {
 	// With an error too, IAM has said that the role exists, but there was no time to read it.
@@ -42,7 +42,7 @@ func outcomeOf(r ensure.Result, optional bool) outcome {
 	case errors.Is(r.Err, ensure.ErrNotFound):
 		o.Status = "unknown"
 		o.Cause = "the catalogue has no name to read"
-	case errors.Is(r.Err, ensure.ErrUnknownService) && optional:
+	case errors.Is(r.Err, ensure.ErrUnknownService) && s != strict:
 		o.Status = "skipped"
 		o.Cause = "AWS does not let a user create this role, or this partition does not offer it"
 	case errors.Is(r.Err, context.Canceled):
@@ -65,7 +65,7 @@ func (o *outcome) setError(err error) {
 func (o *ensureOptions) print(cmd *cobra.Command, account string, outcomes []outcome) error {
 	if o.asJSON {
 		return printJSON(cmd.OutOrStdout(), struct {
-			Account string    `json:"account"`
+			Account string    `json:"account,omitempty"`
 			Roles   []outcome `json:"roles"`
 		}{account, outcomes})
 	}

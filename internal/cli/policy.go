@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/ensureslr/ensure-slr/internal/plan"
 	"github.com/ensureslr/ensure-slr/internal/role"
 )
 
@@ -39,13 +40,15 @@ func (o *policyOptions) run(cmd *cobra.Command, args []string) error {
 		}
 	}
 
-	needed, err := o.templates.roles(cmd)
+	in, err := o.templates.read(cmd)
 	if err != nil {
 		return err
 	}
-	for _, spec := range needed {
-		if !slices.Contains(services, spec.Service) {
-			services = append(services, spec.Service)
+	needed := plan.PermissionsFor(in.Stacks...)
+	printNotes(cmd, needed.Notes)
+	for _, service := range needed.Create {
+		if !slices.Contains(services, service) {
+			services = append(services, service)
 		}
 	}
 
@@ -54,5 +57,12 @@ func (o *policyOptions) run(cmd *cobra.Command, args []string) error {
 	}
 	// IAM's calls act only on the caller's account, so the wildcards widen nothing.
 	anywhere := role.Account{Partition: "*", ID: "*"}
-	return printJSON(cmd.OutOrStdout(), role.NewPolicy(anywhere.AllowEnsure(services)...))
+	statements := anywhere.AllowEnsure(services)
+	if len(needed.Describe) > 0 {
+		statements = append(statements, anywhere.AllowDescribe(needed.Describe))
+	}
+	for _, service := range needed.Delete {
+		statements = append(statements, anywhere.AllowDelete(service))
+	}
+	return printJSON(cmd.OutOrStdout(), role.NewPolicy(statements...))
 }

@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/ensureslr/ensure-slr/internal/plan"
-	"github.com/ensureslr/ensure-slr/internal/role"
+	"github.com/ensureslr/ensure-slr/internal/source"
 )
 
 // templateFlags let ensure and policy take their roles from templates.
@@ -20,25 +20,25 @@ func (f *templateFlags) register(cmd *cobra.Command) {
 	f.inputFlags.register(cmd)
 }
 
-// roles returns the roles that the templates need. It warns of those that it
-// cannot be sure of.
-func (f *templateFlags) roles(cmd *cobra.Command) ([]role.Spec, error) {
+// read returns the templates, or an error if any cannot be used.
+func (f *templateFlags) read(cmd *cobra.Command) (source.Inputs, error) {
 	if len(f.paths) == 0 && (f.includeAutomatic || len(f.provided)+len(f.exclude) > 0) {
-		return nil, errors.New("--include-automatic, --provided and --exclude apply only to templates: give --template too")
+		return source.Inputs{}, errors.New("--include-automatic, --provided and --exclude apply only to templates: give --template too")
 	}
 	in, err := f.load(cmd, f.paths)
 	if err != nil {
-		return nil, err
+		return in, err
 	}
 	if len(in.Broken) > 0 {
-		return nil, in.Broken[0]
+		return in, in.Broken[0]
 	}
+	newPrinter(cmd.ErrOrStderr()).passed(in.Passed, false)
+	return in, nil
+}
 
-	specs, doubts := plan.Roles(in.Stacks...)
-	warnings := newPrinter(cmd.ErrOrStderr())
-	for _, doubt := range doubts {
-		warnings.note(doubt.Stack, doubt.Note)
+func printNotes(cmd *cobra.Command, notes []plan.Note) {
+	stderr := newPrinter(cmd.ErrOrStderr())
+	for _, note := range notes {
+		stderr.note(note.Stack, note.Note)
 	}
-	warnings.passed(in.Passed, false)
-	return specs, nil
 }

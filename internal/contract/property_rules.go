@@ -181,3 +181,6 @@ func (d *decoder) list(name string) []string {
 	}
 	return services
 }
+
+// IsProperty reports whether either custom resource type has a property of this name.
+func IsProperty(name string) bool { return slices.Contains(allProperties, name) }

@@ -10,10 +10,6 @@ import (
 	"runtime/debug"
 	"slices"
 
-	"github.com/ensureslr/ensure-slr/internal/edit"
-	"github.com/ensureslr/ensure-slr/internal/need"
-	"github.com/ensureslr/ensure-slr/internal/plan"
-	"github.com/ensureslr/ensure-slr/internal/stack"
 	"github.com/ensureslr/ensure-slr/internal/template"
 )
 
@@ -43,53 +39,26 @@ func Answer(log *slog.Logger, req Request) []byte {
 
 func answer(log *slog.Logger, req Request, work func(*slog.Logger, Request) ([]byte, error)) (response []byte) {
 	defer func() {
-		if p := recover(); p != nil {
-			log.Error("panic", "stack", string(debug.Stack()))
-			response = failure(req, fmt.Errorf("internal error, please report it: %v", p))
+		if recover() != nil {
+			log.Error("the template was passed through after an internal error: please report it", "stack", string(debug.Stack()))
+			response = success(req, req.Fragment)
 		}
 	}()
 	fragment, err := work(log, req)
 	if err != nil {
 		log.Error("the macro refused its options")
-		return failure(req, err)
+		return fmt.Appendf(nil, `{"requestId":%s,"status":"failure","fragment":%s,"errorMessage":%s}`, quote(req.ID), req.Fragment, quote(err.Error()))
 	}
-	// Package json would rewrite the fragment's spaces and escapes.
-	return slices.Concat([]byte(`{"requestId":`), quote(req.ID), []byte(`,"status":"success","fragment":`), fragment, []byte("}"))
+	return success(req, fragment)
 }
 
-func failure(req Request, err error) []byte {
-	return fmt.Appendf(nil, `{"requestId":%s,"status":"failure","fragment":%s,"errorMessage":%s}`, quote(req.ID), req.Fragment, quote(err.Error()))
+// success builds the response by hand, since package json would rewrite the
+// fragment's spaces and escapes.
+func success(req Request, fragment []byte) []byte {
+	return slices.Concat([]byte(`{"requestId":`), quote(req.ID), []byte(`,"status":"success","fragment":`), fragment, []byte("}"))
 }
 
 func quote(text string) []byte {
 	quoted, _ := json.Marshal(text) // Strings always encode.
 	return quoted
-}
-
-// transform returns the fragment with the plan applied. Only a bad option is an
-// error: a template's faults are for CloudFormation to report.
-func transform(log *slog.Logger, req Request) ([]byte, error) {
-	options, err := need.ParseOptions(req.Options)
-	if err != nil {
-		return nil, err
-	}
-	t, written := template.Salvage(req.Fragment)
-	if t == nil {
-		log.Warn("the fragment has no Resources section, and was passed through")
-		return req.Fragment, nil
-	}
-
-	st := &stack.Stack{Template: t, Options: options, Parameters: map[string][]string{}}
-	for _, parameter := range req.Parameters.Entries() {
-		for _, value := range parameter.Value.Elements() {
-			st.Parameters[parameter.Key] = append(st.Parameters[parameter.Key], value.Text)
-		}
-	}
-	p := plan.Make(plan.Macro, st)[0]
-	fragment, err := edit.Splice(req.Fragment, written, p.Edits())
-	if err != nil {
-		log.Warn("resources in an Fn::ForEach do not wait for their roles: list the macro after AWS::LanguageExtensions")
-	}
-	log.Info("transformed", "declared", len(p.Declare), "waits", len(p.Waits), "blocked", len(p.Blocked))
-	return fragment, nil
 }

@@ -39,7 +39,7 @@ var added = regexp.MustCompile(`«(.*?)»`)
 
 func roles(id string, timeout int, names string) string {
 	return fmt.Sprintf(`«"%s":{"Type":"Custom::ServiceLinkedRoles","Properties":{"ServiceToken":{"Fn::ImportValue":"ensure-slr-service-token"},`+
-		`"ServiceTimeout":%d,"AWSServiceNames":[%s]}},»`, id, timeout, names)
+		`"ServiceTimeout":%d,"OptionalServiceNames":[%s]}},»`, id, timeout, names)
 }
 
 var (
@@ -119,12 +119,12 @@ func TestLogsNothingOfTheEvent(t *testing.T) {
 	}
 }
 
-func TestAPanicIsAnswered(t *testing.T) {
+func TestAPanicPassesTheTemplateThrough(t *testing.T) {
 	r := decoded(t, func(log *slog.Logger) []byte {
 		return answer(log, Request{ID: "r-1", Fragment: []byte("{}")}, func(*slog.Logger, Request) ([]byte, error) { panic("SECRET") })
 	})
-	expect.Equal(t, "status", r.Status, "failure")
-	expect.Contains(t, r.ErrorMessage, "internal error")
+	expect.Equal(t, "status", r.Status, "success")
+	expect.Equal(t, "fragment", string(r.Fragment), "{}")
 	expect.Contains(t, r.log, "macro_test.go")
 	expect.Lacks(t, r.log, "SECRET")
 }

@@ -20,11 +20,15 @@ func (f *finder) addActionUses(all *grants) {
 // that holds the policy, since what uses an identity need not wait for its policies.
 func (f *finder) addActionUse(p *policy, action grantedAction) {
 	add := func(r *template.Resource, mayCreateRole bool) {
-		use := Use{Resource: r, Cause: Probable, Why: "may call " + action.name, when: r.When}
-		if mayCreateRole && action.callerCreates {
-			use.Cause = CallerCreates
+		when, possible := action.when.And(r.When)
+		if !possible {
+			return
 		}
-		f.add(role.Spec{Service: action.service}, use)
+		e := evidence{resource: r, cause: Probable, why: "may call " + action.name, when: []template.Assumptions{when}}
+		if mayCreateRole && action.callerCreates {
+			e.cause = CallerCreates
+		}
+		f.add(role.Spec{Service: action.service}, e)
 	}
 	allows := func(grant createGrant) bool { return grant.allows(action.service) }
 

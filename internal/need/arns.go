@@ -9,10 +9,18 @@ import (
 )
 
 // ARN is a value that is a role's ARN, or a reference to a resource that gives one.
+// Most parameters in it are still placeholders: see [template.Template.Expand].
 type ARN struct {
 	Resource *template.Resource
 	Position Position
 	template.Choice
+}
+
+// IsReadByAWS is false if the resource may only hand the ARN on, as a custom
+// resource or a nested stack does.
+func (a ARN) IsReadByAWS() bool {
+	kind := a.Resource.Type
+	return strings.HasPrefix(kind, "AWS::") && !strings.HasPrefix(kind, "AWS::CloudFormation::") && !a.Resource.IsNested()
 }
 
 // Position is what a resource does with an ARN.
@@ -34,10 +42,10 @@ var unrelatedKeys = []string{"Environment", "EnvironmentVariables", "Tags", "map
 
 // findARNs returns the ARNs in the order of their resources.
 func findARNs(t *template.Template) []ARN {
-	w := arnWalker{template: t}
+	w := arnWalker{template: asWritten(t)}
 	for _, r := range t.Resources {
 		w.resource = r
-		w.walk(r.Properties, "", elsewhere, r.When)
+		w.walk(r.Properties, "", elsewhere, template.Choice{When: r.When})
 	}
 	return w.found
 }
@@ -48,24 +56,24 @@ type arnWalker struct {
 	found    []ARN
 }
 
-func (w *arnWalker) walk(n *template.Node, key string, at Position, when template.Assumptions) {
+func (w *arnWalker) walk(n *template.Node, key string, at Position, above template.Choice) {
 	// Text can be costly to build, and matters only where it may be an ARN or a policy.
 	mayBePolicy := strings.Contains(key, "Polic")
 	if at == elsewhere && !mayBePolicy && n.IsText() {
 		return
 	}
-	for _, c := range w.template.ResolveGiven(when, n) {
+	for _, c := range w.template.ResolveBelow(above, n) {
 		for _, item := range c.Items {
-			w.walk(item, key, at, c.When)
+			w.walk(item, key, at, c)
 		}
 		for _, f := range c.Fields {
 			if position, ok := w.enter(c.Node, f.Key, at); ok {
-				w.walk(f.Value, f.Key, position, c.When)
+				w.walk(f.Value, f.Key, position, c)
 			}
 		}
 		switch {
 		case mayBePolicy && strings.HasPrefix(strings.TrimSpace(c.Text), "{"):
-			w.walk(c.Embedded(), key, at, c.When)
+			w.walk(c.Embedded(), key, at, c)
 		case at != elsewhere && looksLikeRoleARN(c.Text):
 			w.found = append(w.found, ARN{w.resource, at, c})
 		}
@@ -73,7 +81,7 @@ func (w *arnWalker) walk(n *template.Node, key string, at Position, when templat
 }
 
 func looksLikeRoleARN(text string) bool {
-	return len(text) <= maxARNLength && (strings.Contains(text, ":role/") || strings.HasSuffix(text, contract.AttrArnWithoutPath+"}"))
+	return len(text) <= maxARNLength && (strings.Contains(text, ":role") || strings.HasSuffix(text, contract.AttrArnWithoutPath+"}"))
 }
 
 // enter returns the position of a mapping's field, or false to pass over it.

@@ -13,6 +13,9 @@ func (s *Stack) assess(spec role.Spec, uses []Use) Need {
 	included := spec.Suffix == "" && slices.Contains(s.Options.Include, spec.Service)
 	excluded := s.isExcluded(spec)
 	suppressed := s.suppressedAmong(uses)
+	leftToAWS := func(cause Cause) bool {
+		return cause.Level() == Automatic && !s.Options.IncludeAutomatic && !included
+	}
 
 	strongest := CallerCreates
 	if included {
@@ -20,8 +23,10 @@ func (s *Stack) assess(spec role.Spec, uses []Use) Need {
 	}
 	for i, use := range uses {
 		strongest = max(strongest, use.Cause)
-		worthEnsuring := use.Cause.Level() != Automatic || s.Options.IncludeAutomatic || included
-		use.Wanted = worthEnsuring && !excluded && !suppressed(use.Resource)
+		use.Wanted = !leftToAWS(use.Cause) && !excluded && !suppressed(use.Resource)
+		if use.Wanted {
+			use.Cases = slices.DeleteFunc(use.Cases, func(c Case) bool { return leftToAWS(c.Cause) })
+		}
 		uses[i] = s.withDeclarations(spec, use)
 	}
 
@@ -35,19 +40,57 @@ func (s *Stack) assess(spec role.Spec, uses []Use) Need {
 
 // withDeclarations fills in whether the use waits for its role, or could.
 func (s *Stack) withDeclarations(spec role.Spec, use Use) Use {
-	coverage := s.coverage(spec)
+	for _, c := range use.Cases {
+		if !s.isMet(spec, use.Resource, c.When) {
+			use.Unmet = append(use.Unmet, c)
+		}
+	}
 	switch {
-	case s.isProvided(spec) || coverage.waits(use.Resource, use.when):
+	case len(use.Unmet) == 0:
 		use.Ordered = true
 		use.Declared = true
 	case s.Metadata().Ignores(use.Resource.ID, RuleUnordered):
 		use.Ordered = true
-		use.Declared = len(coverage.present(use.Resource, use.when)) > 0
+		use.Declared = s.coverage(spec).declaresAll(use.Unmet)
 	default:
-		use.Candidates = coverage.candidates(use.Resource, use.when)
+		use.Candidates = s.candidates(spec, use)
 		use.Declared = len(use.Candidates) > 0
 	}
 	return use
+}
+
+// isMet reports whether the role is there before r, whenever some assumptions hold.
+// If its suffix comes from a parameter, a role for each value does as well.
+func (s *Stack) isMet(spec role.Spec, r *template.Resource, when template.Assumptions) bool {
+	met := func(spec role.Spec) bool { return s.isProvided(spec) || s.coverage(spec).waits(r, when) }
+	if met(spec) {
+		return true
+	}
+	each := s.forEachValue(spec)
+	return len(each) > 0 && !slices.ContainsFunc(each, func(spec role.Spec) bool { return !met(spec) })
+}
+
+func (s *Stack) candidates(spec role.Spec, use Use) []*template.Resource {
+	found := s.coverage(spec).candidates(use)
+	if each := s.forEachValue(spec); len(found) == 0 && len(each) == 1 {
+		return s.coverage(each[0]).candidates(use)
+	}
+	return found
+}
+
+// forEachValue returns the roles that a spec stands for, if its suffix comes from
+// parameters: by their present values, or else their defaults and allowed values.
+func (s *Stack) forEachValue(spec role.Spec) []role.Spec {
+	if template.Known(spec.Suffix) {
+		return nil
+	}
+	var specs []role.Spec
+	for _, c := range s.Template.Expand(template.Choice{Node: template.Text(spec.Suffix)}) {
+		if s.Template.HoldsNow(c.Given()) {
+			specs = append(specs, role.Spec{Service: spec.Service, Suffix: c.Text})
+		}
+	}
+	return specs
 }
 
 // isExcluded reports whether the user says that something else creates the role.

@@ -1,7 +1,7 @@
 package need
 
 import (
-	"slices"
+	"cmp"
 
 	"github.com/ensureslr/ensure-slr/internal/role"
 	"github.com/ensureslr/ensure-slr/internal/stack"
@@ -34,27 +34,37 @@ func (s *Stack) conflict(need Need) (conflict string, maybeDeclaredBy *template.
 			break
 		}
 	}
-	for _, native := range s.result.nativeRoles() {
-		switch {
-		case !native.mayBe(need.Spec):
-		case native.place == s.Place:
-			return native.Resource.Label(), maybeDeclaredBy
-		case s.Place.MayShareAccount(native.place) && !s.Place.Follows(native.place):
-			return native.Resource.Label() + " in " + native.place.Name, maybeDeclaredBy
-		}
-	}
+	conflict = s.NativeRoleAfter(need.Spec)
 	if custom := s.customResourceFor(need); custom != nil {
-		return custom.Label(), custom
+		return cmp.Or(conflict, custom.Label()), custom
 	}
-	return "", maybeDeclaredBy
+	return conflict, maybeDeclaredBy
 }
 
-// MustCreate reports whether one of the stacks must create a role itself. The
-// native resource fails on an existing role, and DeleteOnRemoval would not claim it.
-func (r *Result) MustCreate(spec role.Spec) bool {
-	return slices.ContainsFunc(r.Places, func(place *stack.Place) bool {
-		return slices.ContainsFunc(r.contents[place].Declarations().Of(spec), func(d Declaration) bool {
-			return spec.Suffix != "" || d.Resource.Type == role.TypeNative
-		})
-	})
+// NativeRoleAfter names an AWS::IAM::ServiceLinkedRole that would fail if this
+// stack ensured a role, because it may be created later. It returns "" if there is none.
+func (s *Stack) NativeRoleAfter(spec role.Spec) string {
+	if s.isProvided(spec) {
+		return ""
+	}
+	return s.findNative(spec, func(other *stack.Place) bool { return !s.Place.Follows(other) })
+}
+
+// NativeRoleAnywhere is [Stack.NativeRoleAfter] for a role that is ensured before
+// any stack is deployed.
+func (s *Stack) NativeRoleAnywhere(spec role.Spec) string {
+	return s.findNative(spec, func(*stack.Place) bool { return true })
+}
+
+func (s *Stack) findNative(spec role.Spec, counts func(*stack.Place) bool) string {
+	for _, native := range s.result.nativeRoles() {
+		switch {
+		case !native.mayEverBe(spec):
+		case native.place == s.Place:
+			return native.Resource.Label()
+		case s.Place.MayShareAccount(native.place) && counts(native.place):
+			return native.Resource.Label() + " in " + native.place.Name
+		}
+	}
+	return ""
 }

@@ -1,7 +1,6 @@
 package need
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/ensureslr/ensure-slr/internal/role"
@@ -10,117 +9,133 @@ import (
 
 // coverage says which resources of a stack wait for one role, and which could.
 type coverage struct {
-	stack         *Stack
-	groups        []*group
-	unconditional bool // something declares the role at every deploy
-	upTo          map[*template.Resource]template.Set
+	stack   *Stack
+	sources []*source
+	// always holds the sources that declare the role whenever they exist.
+	always      []*template.Resource
+	afterAlways template.Set
 }
 
-// group holds the resources that declare the role under the same conditions,
-// apart from their own Condition. A nested stack can be one of them.
-type group struct {
-	when      template.Assumptions
-	resources []*template.Resource
-	has       map[*template.Resource]bool
-	after     template.Set // what surely waits for any of them
+// source is a resource that declares the role, itself or as a nested stack.
+type source struct {
+	*template.Resource
+	// guards holds the conditions, apart from the resource's own, under which it
+	// does. Any one is enough.
+	guards []template.Assumptions
+	upTo   template.Set // nil until it is asked for
 }
 
 func (s *Stack) coverage(spec role.Spec) *coverage {
 	if c := s.coverages[spec]; c != nil {
 		return c
 	}
-	c := &coverage{stack: s, upTo: map[*template.Resource]template.Set{}}
+	c := &coverage{stack: s}
 	for _, d := range s.Declarations().Of(spec) {
-		when := d.When.Conditions()
-		maps.DeleteFunc(when, func(name, _ string) bool { return d.Resource.When[name] != "" })
-		c.add(d.Resource, when)
+		c.add(d.Resource, d.When.Conditions().Without(d.Resource.When))
 	}
 	for _, nesting := range s.Place.Children {
 		if s.result.Of(nesting.Child).alwaysDeclares(spec) {
 			c.add(s.Template.Resource(nesting.ID), nil)
 		}
 	}
-	for _, g := range c.groups {
-		g.after = s.Graph().After(g.resources...)
+	if len(c.always) > 0 {
+		c.afterAlways = s.Graph().After(c.always...)
 	}
 	s.coverages[spec] = c
 	return c
 }
 
-func (c *coverage) add(r *template.Resource, when template.Assumptions) {
-	if r.Condition == "" && len(when) == 0 {
-		c.unconditional = true
+// add takes the declarations of each resource one after the other.
+func (c *coverage) add(r *template.Resource, guard template.Assumptions) {
+	if len(c.sources) == 0 || c.sources[len(c.sources)-1].Resource != r {
+		c.sources = append(c.sources, &source{Resource: r})
 	}
-	i := slices.IndexFunc(c.groups, func(g *group) bool { return maps.Equal(g.when, when) })
-	if i < 0 {
-		if len(c.groups) == template.MaxChoices {
-			return
-		}
-		i = len(c.groups)
-		c.groups = append(c.groups, &group{when: when, has: map[*template.Resource]bool{}})
-	}
-	if g := c.groups[i]; !g.has[r] {
-		g.has[r] = true
-		g.resources = append(g.resources, r)
+	last := c.sources[len(c.sources)-1]
+	last.guards = append(last.guards, guard)
+	if len(guard) == 0 {
+		c.always = append(c.always, r)
 	}
 }
 
 // DeclaredBy returns a resource of the stack that declares a role, at least
 // sometimes, or nil.
 func (s *Stack) DeclaredBy(spec role.Spec) *template.Resource {
-	if groups := s.coverage(spec).groups; len(groups) > 0 {
-		return groups[0].resources[0]
+	if sources := s.coverage(spec).sources; len(sources) > 0 {
+		return sources[0].Resource
 	}
 	return nil
 }
 
-// waits reports whether r surely waits for the role whenever some conditions hold.
-func (c *coverage) waits(r *template.Resource, when template.Assumptions) bool {
+// declares reports whether a source, if it exists, declares the role whenever some
+// assumptions hold.
+func (c *coverage) declares(from *source, when template.Assumptions) bool {
 	t := c.stack.Template
-	for _, g := range c.groups {
-		if !t.Implies(when, g.when) {
-			continue
-		}
-		// A partial order cannot show that a resource does not wait.
-		if c.stack.Place.PartialOrder || g.after.Has(r) {
-			return true
-		}
-		leadsToRole := func(dependency *template.Resource) bool { return g.has[dependency] || g.after.Has(dependency) }
-		if len(when) > len(r.When) && slices.ContainsFunc(t.SureDependencies(r, when), leadsToRole) {
-			return true
-		}
+	// The first test is much the cheaper, and usually settles it.
+	if !t.Spend(1 + len(from.guards)/template.MaxChoices) {
+		return false
 	}
-	return false
+	return slices.ContainsFunc(from.guards, when.Includes) ||
+		slices.ContainsFunc(from.guards, func(guard template.Assumptions) bool { return t.Implies(when, guard) })
 }
 
-// present returns a few resources that exist, and declare the role, whenever r needs it.
-func (c *coverage) present(r *template.Resource, when template.Assumptions) []*template.Resource {
-	const enough = 8
-	t := c.stack.Template
-	var found []*template.Resource
-	for _, g := range c.groups {
-		if !t.Implies(when, g.when) {
-			continue
+// waits reports whether r surely waits for the role whenever some assumptions hold.
+func (c *coverage) waits(r *template.Resource, when template.Assumptions) bool {
+	// A partial order cannot show that a resource does not wait.
+	partial := c.stack.Place.PartialOrder
+	if c.afterAlways.Has(r) || partial && len(c.always) > 0 {
+		return true
+	}
+	if len(when) == 0 && len(c.always) == len(c.sources) {
+		return false
+	}
+	var declaring []*template.Resource
+	for _, from := range c.sources {
+		if c.declares(from, when) {
+			declaring = append(declaring, from.Resource)
 		}
-		for _, d := range g.resources[:min(len(g.resources), template.MaxChoices)] {
-			if t.Implies(r.When, d.When) {
-				found = append(found, d)
-			}
-			if len(found) == enough {
-				return found
-			}
+	}
+	return len(declaring) > 0 && (partial || c.stack.Graph().AfterGiven(when, declaring...).Has(r))
+}
+
+// declaresAll reports whether, in each case, a source exists and declares the role.
+func (c *coverage) declaresAll(cases []Case) bool {
+	for _, unmet := range cases {
+		serves := func(from *source) bool {
+			return c.declares(from, unmet.When) && c.stack.Template.Implies(unmet.When, from.When)
+		}
+		if !slices.ContainsFunc(c.sources, serves) {
+			return false
+		}
+	}
+	return true
+}
+
+// candidates returns a few of the sources that a use could name in DependsOn.
+func (c *coverage) candidates(use Use) []*template.Resource {
+	const enough = 8
+	var found []*template.Resource
+	for _, from := range c.sources {
+		if len(found) < enough && c.canWaitFor(use, from) {
+			found = append(found, from.Resource)
 		}
 	}
 	return found
 }
 
-// candidates returns those of the present resources that r could name in
-// DependsOn, since they do not wait for it.
-func (c *coverage) candidates(r *template.Resource, when template.Assumptions) []*template.Resource {
-	return slices.DeleteFunc(c.present(r, when), func(d *template.Resource) bool {
-		if c.upTo[d] == nil {
-			c.upTo[d] = c.stack.Graph().UpTo(d)
+// canWaitFor reports whether a source exists whenever the resource does, declares
+// the role in each case that is not met, and does not wait for the resource.
+func (c *coverage) canWaitFor(use Use, from *source) bool {
+	t := c.stack.Template
+	for _, unmet := range use.Unmet {
+		if !c.declares(from, unmet.When) {
+			return false
 		}
-		return c.upTo[d].Has(r)
-	})
+	}
+	if t.FromLoop("Resources", from.ID) || !t.Implies(use.Resource.When, from.When) {
+		return false
+	}
+	if from.upTo == nil {
+		from.upTo = c.stack.Graph().UpTo(from.Resource)
+	}
+	return !from.upTo.Has(use.Resource)
 }

@@ -18,6 +18,9 @@ type Declaration struct {
 	// Doubtful is true if the service and the suffix depend on different conditions,
 	// and so may never occur together.
 	Doubtful bool
+
+	// These hold the values that were guessed for parameters that may be anything.
+	serviceGuess, suffixGuess template.Assumptions
 }
 
 // Declarations are all those of a template.
@@ -29,39 +32,50 @@ type Declarations struct {
 	unknown []Declaration // those with a placeholder
 }
 
-// Of returns the declarations of a role.
-func (d Declarations) Of(spec role.Spec) []Declaration { return d.byRole[foldCase(spec)] }
+// Of returns the declarations of a role. A suffix that comes from a parameter is
+// found both by the parameter's placeholder and by its values.
+func (d Declarations) Of(spec role.Spec) []Declaration { return d.byRole[FoldCase(spec)] }
 
 // Single returns the roles that r may be, if it declares one role and so stands for it.
 func (d Declarations) Single(r *template.Resource) []Declaration { return d.single[r] }
 
 func findDeclarations(t *template.Template) Declarations {
 	found := Declarations{byRole: map[role.Spec][]Declaration{}, single: map[*template.Resource][]Declaration{}}
-	for _, r := range t.Resources {
-		single := singleRoles(t, r)
-		if len(single) > 0 {
-			found.single[r] = single
+	index := func(d Declaration) {
+		if t.HoldsNow(d.When) && t.HoldsNow(d.serviceGuess) && t.HoldsNow(d.suffixGuess) {
+			found.byRole[FoldCase(d.Spec)] = append(found.byRole[FoldCase(d.Spec)], d)
 		}
+	}
+	for _, r := range t.Resources {
+		single := singleRoles(t, t, r)
 		for _, d := range slices.Concat(listedRoles(t, r), single) {
-			key := foldCase(d.Spec)
 			found.All = append(found.All, d)
-			found.byRole[key] = append(found.byRole[key], d)
+			index(d)
 			if !template.Known(d.Spec.Service + d.Spec.Suffix) {
 				found.unknown = append(found.unknown, d)
+			}
+		}
+		if len(single) == 0 {
+			continue
+		}
+		found.single[r] = single
+		for _, d := range singleRoles(t, asWritten(t), r) {
+			if !template.Known(d.Spec.Suffix) {
+				index(d)
 			}
 		}
 	}
 	return found
 }
 
-// listedRoles returns the roles in r's list of principals. Our function goes by
+// listedRoles returns the roles in r's lists of principals. Our function goes by
 // the properties, so a custom type may have any name.
 func listedRoles(t *template.Template, r *template.Resource) []Declaration {
 	var services []template.Choice
 	switch {
 	case r.IsCustom():
-		services = t.Items(r, contract.PropServices)
-	case isProviderStack(r):
+		services = slices.Concat(t.Items(r, contract.PropServices), t.Items(r, contract.PropOptionalServices))
+	case IsProviderStack(r):
 		services = t.Items(r, "Parameters", "Services")
 	}
 	var all []Declaration
@@ -69,44 +83,48 @@ func listedRoles(t *template.Template, r *template.Resource) []Declaration {
 		for name := range strings.SplitSeq(service.Text, ",") {
 			spec := role.Spec{Service: strings.TrimSpace(name)}
 			if spec.Service != "" {
-				all = append(all, Declaration{Resource: r, Spec: spec, Line: service.Line, When: service.When})
+				all = append(all, Declaration{Resource: r, Spec: spec, Line: service.Line, When: service.When, serviceGuess: service.Guessed})
 			}
 		}
 	}
 	return all
 }
 
-func singleRoles(t *template.Template, r *template.Resource) []Declaration {
+// singleRoles returns what r may be if it declares one role. It reads the service
+// in one view of the template, and the suffix in another.
+func singleRoles(t, forSuffix *template.Template, r *template.Resource) []Declaration {
 	if r.Type != role.TypeNative && !r.IsCustom() {
 		return nil
 	}
+	anyRole := []Declaration{{Resource: r, Spec: role.Spec{Service: template.Unknown, Suffix: template.Unknown}, Line: r.Line, When: r.When}}
 	var all []Declaration
 	for _, service := range t.Value(r, contract.PropService) {
+		if service.Kind == template.Opaque && r.Type == role.TypeNative || len(all) > template.MaxChoices {
+			return anyRole
+		}
 		if service.Text == "" {
 			continue
 		}
-		for _, suffix := range t.Value(r, contract.PropSuffix) {
+		for _, suffix := range forSuffix.Value(r, contract.PropSuffix) {
 			when, possible := service.When.And(suffix.When)
 			if !possible {
 				continue
 			}
 			all = append(all, Declaration{
-				Resource: r,
-				Spec:     role.Spec{Service: service.Text, Suffix: suffix.Text},
-				Line:     service.Line,
-				When:     when,
-				Doubtful: !service.When.Coincide(suffix.When),
+				Resource:     r,
+				Spec:         role.Spec{Service: service.Text, Suffix: suffix.Text},
+				Line:         service.Line,
+				When:         when,
+				Doubtful:     !service.When.Coincide(suffix.When),
+				serviceGuess: service.Guessed,
+				suffixGuess:  suffix.Guessed,
 			})
-		}
-		if len(all) > template.MaxChoices {
-			anyRole := role.Spec{Service: template.Unknown, Suffix: template.Unknown}
-			return []Declaration{{Resource: r, Spec: anyRole, Line: r.Line, When: r.When}}
 		}
 	}
 	return all
 }
 
-// mayBe reports whether what is unknown in the declaration could make it spec.
+// mayBe reports whether the placeholders in the declaration could make it spec.
 func (d Declaration) mayBe(spec role.Spec) bool {
 	knownStart, _, hasPlaceholder := strings.Cut(d.Spec.Service, "${")
 	sameService := d.Spec.Service == spec.Service || hasPlaceholder && strings.HasPrefix(spec.Service, knownStart)
@@ -114,8 +132,22 @@ func (d Declaration) mayBe(spec role.Spec) bool {
 	return sameService && sameSuffix
 }
 
-// foldCase returns one spec for all that IAM takes for the same role.
-func foldCase(spec role.Spec) role.Spec {
-	spec.Suffix = strings.ToLower(spec.Suffix)
+// mayEverBe is mayBe for any values of the parameters, those in spec included.
+func (d Declaration) mayEverBe(spec role.Spec) bool {
+	if len(d.serviceGuess) > 0 {
+		d.Spec.Service = template.Unknown
+	}
+	if spec.Suffix != "" && (len(d.suffixGuess) > 0 || d.Spec.Suffix != "" && !template.Known(spec.Suffix)) {
+		d.Spec.Suffix = template.Unknown
+	}
+	return d.mayBe(spec)
+}
+
+// FoldCase returns one spec for all that IAM takes for the same role. The names
+// of parameters keep their case.
+func FoldCase(spec role.Spec) role.Spec {
+	if template.Known(spec.Suffix) {
+		spec.Suffix = strings.ToLower(spec.Suffix)
+	}
 	return spec
 }

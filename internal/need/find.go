@@ -27,7 +27,7 @@ func Find(stacks ...*stack.Stack) *Result {
 	places := stack.Link(stacks...)
 	contents := map[*stack.Place]*Contents{}
 	for _, place := range places {
-		contents[place] = read(place.Template)
+		contents[place] = read(place.Template.WithValues(place.Parameters))
 	}
 	return newResult(places, contents)
 }
@@ -62,13 +62,14 @@ func (r *Result) Of(place *stack.Place) *Stack {
 type Stack struct {
 	Place *stack.Place
 	*Contents
-	// Options are the stack's, with the principals that it gives the macro.
+	// Options are the stack's, with those that it gives the macro.
 	Options stack.Options
 
-	result    *Result
-	found     func() ([]Need, []stack.Note)
-	coverages map[role.Spec]*coverage
-	provided  map[role.Spec]bool
+	result     *Result
+	found      func() ([]Need, []stack.Note)
+	incomplete bool
+	coverages  map[role.Spec]*coverage
+	provided   map[role.Spec]bool
 }
 
 func newStack(result *Result, place *stack.Place) *Stack {
@@ -83,6 +84,7 @@ func newStack(result *Result, place *stack.Place) *Stack {
 	if s.Macro != nil {
 		s.Options.Include = slices.Concat(place.Include, s.Macro.Options.Include)
 		s.Options.Provided = slices.Concat(place.Provided, s.Macro.Options.Provided)
+		s.Options.IncludeAutomatic = place.IncludeAutomatic || s.Macro.Options.IncludeAutomatic
 	}
 	s.found = sync.OnceValues(s.find)
 	return s
@@ -98,6 +100,13 @@ func (s *Stack) Needs() []Need {
 func (s *Stack) Notes() []stack.Note {
 	_, notes := s.found()
 	return notes
+}
+
+// Incomplete reports whether the template has too many combinations of values to
+// be read in full. It then has a note that says so.
+func (s *Stack) Incomplete() bool {
+	s.found()
+	return s.incomplete
 }
 
 // CanFail reports whether the stack's deploy can fail for want of a role.

@@ -10,12 +10,12 @@ import (
 	"github.com/ensureslr/ensure-slr/internal/template"
 )
 
-// finder collects a stack's uses of roles, and the doubts about others.
+// finder collects a stack's uses of roles, and the notes about others.
 type finder struct {
 	*Stack
-	uses   map[role.Spec]map[*template.Resource]Use
-	doubts []stack.Note
-	noted  map[stack.Note]bool
+	uses  map[role.Spec]map[*template.Resource]Use
+	notes []stack.Note
+	noted map[stack.Note]bool
 }
 
 // find reads the uses from the template, and then works out how each stands.
@@ -24,13 +24,15 @@ func (s *Stack) find() ([]Need, []stack.Note) {
 	for _, service := range s.Options.Include {
 		f.uses[role.Spec{Service: service}] = map[*template.Resource]Use{}
 	}
-	f.addUses(s.Contents)
-	if len(s.Place.Parameters) > 0 {
-		doubts := f.doubts
-		f.addUses(read(s.Template.WithValues(s.Place.Parameters)))
-		f.doubts = doubts
+	s.Declarations() // They come first, so that a spent budget cannot hide them from other stacks.
+	f.addNamedUses()
+	for _, r := range s.Template.Resources {
+		f.addTriggerUses(r)
 	}
-	f.noteUnread()
+	for _, arn := range s.ARNs() {
+		f.addARNUses(arn)
+	}
+	f.addActionUses(s.grants())
 
 	var needs []Need
 	for _, spec := range slices.SortedFunc(maps.Keys(f.uses), compareSpecs) {
@@ -40,79 +42,86 @@ func (s *Stack) find() ([]Need, []stack.Note) {
 			needs = append(needs, need)
 		}
 	}
-	return needs, slices.Concat(s.Place.Notes, f.doubts)
+	s.incomplete = s.Template.Exhausted()
+	f.noteUnread()
+	return needs, slices.Concat(s.Place.Notes, f.notes)
 }
 
 func compareSpecs(a, b role.Spec) int {
 	return cmp.Or(cmp.Compare(a.Service, b.Service), cmp.Compare(a.Suffix, b.Suffix))
 }
 
-func (f *finder) addUses(c *Contents) {
-	for _, r := range c.Template.Resources {
-		f.addTriggerUses(c.Template, r)
-	}
-	for _, arn := range c.ARNs() {
-		f.addARNUse(arn)
-	}
-	f.addActionUses(c.grants())
+// evidence is one sign that a resource needs a role.
+type evidence struct {
+	resource *template.Resource
+	cause    Cause
+	why      string
+	awsError string
+	// when holds the assumptions under which it does, of which any one is enough.
+	// Each includes the resource's own condition.
+	when []template.Assumptions
+	sure bool // as in [Case]
 }
 
-// add keeps one use for each role and resource: the first with the strongest
-// cause, under the conditions that all have in common.
-func (f *finder) add(spec role.Spec, use Use) {
-	if use.Resource.Deployed {
+// add keeps one use for each role and resource. It has the cases of all the
+// evidence, and the wording of the first that has the strongest cause.
+func (f *finder) add(spec role.Spec, e evidence) {
+	if e.resource.Deployed {
 		return
 	}
-	if use.Resource.SourceType != "" {
-		use.Why = "" // It is in CloudFormation's words.
+	use, known := f.uses[spec][e.resource]
+	cases := f.casesOf(e)
+	if len(cases) == 0 {
+		return
+	}
+	if !known || e.cause > use.Cause {
+		use = Use{Resource: e.resource, Cause: e.cause, Why: e.why, Error: e.awsError, Cases: use.Cases}
+	}
+	for _, c := range cases {
+		if len(use.Cases) >= template.MaxChoices {
+			c = Case{When: e.resource.When, Cause: c.Cause} // There are too many to tell apart.
+		}
+		if !slices.ContainsFunc(use.Cases, c.isWithin) {
+			use.Cases = append(use.Cases, c)
+		}
 	}
 	if f.uses[spec] == nil {
 		f.uses[spec] = map[*template.Resource]Use{}
 	}
-	if other, ok := f.uses[spec][use.Resource]; ok {
-		common := maps.Clone(use.when)
-		maps.DeleteFunc(common, func(name, value string) bool { return other.when[name] != value })
-		if other.Cause >= use.Cause {
-			use = other
-		}
-		use.when = common
-	}
-	f.uses[spec][use.Resource] = use
+	f.uses[spec][e.resource] = use
 }
 
-// noteUnread notes the parts of the stack that could not be read.
-func (f *finder) noteUnread() {
-	for _, line := range f.Template.Hidden {
-		f.note("", line, "A macro adds resources here, and they may need roles. Check the processed template too.")
-	}
-	for _, r := range f.Template.Resources {
-		if child, nests := f.Place.Nested[r.ID]; nests && child == nil {
-			f.note(r.ID, r.Line, "The template of this nested stack was not found, so its roles were not checked. Correct its path, or build it first.")
+// casesOf returns the cases that can occur.
+func (f *finder) casesOf(e evidence) []Case {
+	// A loop over a parameter may not make the resource at all.
+	sure := e.sure && !f.Template.FromLoop("Resources", e.resource.ID)
+	var cases []Case
+	for _, when := range e.when {
+		if f.Template.Possible(when) {
+			cases = append(cases, Case{When: when, Cause: e.cause, Sure: sure})
 		}
 	}
+	return cases
 }
 
-// doubt notes that r may need the role of one of these services, unless the
-// user has already seen to one of them.
-func (f *finder) doubt(r *template.Resource, line int, message string, services ...string) {
-	seenTo := func(service string) bool {
-		spec := role.Spec{Service: service}
-		return slices.Contains(f.Options.Include, service) || f.isProvided(spec) || len(f.Declarations().Of(spec)) > 0
-	}
-	if !r.Deployed && !slices.ContainsFunc(services, seenTo) {
-		f.note(r.ID, cmp.Or(line, r.Line), message)
-	}
+// isWithin reports whether c adds nothing to another case.
+func (c Case) isWithin(other Case) bool {
+	return c.When.Includes(other.When) && c.Cause <= other.Cause && (!c.Sure || other.Sure)
 }
 
-// note adds a doubt, but each only once for a resource.
-func (f *finder) note(id string, line int, message string) {
-	key := stack.Note{Resource: id, Message: message}
-	if id == "" {
-		key.Line = line
+// addNamedUses adds the needs that the user names in a resource's metadata.
+func (f *finder) addNamedUses() {
+	for _, named := range f.Metadata().needs {
+		if named.problem != "" {
+			f.notes = append(f.notes, stack.Note{Resource: named.resource.ID, Line: named.line, Message: named.problem, Doubt: true})
+			continue
+		}
+		f.add(role.Spec{Service: named.service}, evidence{
+			resource: named.resource,
+			cause:    Named,
+			why:      "its metadata names the role",
+			when:     []template.Assumptions{named.resource.When},
+			sure:     true,
+		})
 	}
-	if f.noted[key] || f.Metadata().Ignores(id, RuleUndeclared) {
-		return
-	}
-	f.noted[key] = true
-	f.doubts = append(f.doubts, stack.Note{Resource: id, Line: line, Message: message, Doubt: true})
 }

@@ -23,6 +23,8 @@ type MacroEntry struct {
 	Line int
 	// Last is true if no other transform follows.
 	Last bool
+	// SeesLoopsExpanded is true if AWS::LanguageExtensions comes first.
+	SeesLoopsExpanded bool
 	// Options take each parameter at its default, and lack what cannot be known.
 	Options stack.Options
 	// Err says why the macro will refuse the options.
@@ -35,7 +37,10 @@ func FindMacro(t *template.Template) *MacroEntry {
 	for i, entry := range entries {
 		if entry.Text == contract.MacroName || entry.Get("Name").String() == contract.MacroName {
 			options, err := ParseOptions(t.FirstChoice(entry.Get("Parameters")))
-			return &MacroEntry{Line: entry.Line, Last: i == len(entries)-1, Options: options, Err: err}
+			return &MacroEntry{
+				Line: entry.Line, Last: i == len(entries)-1, Options: options, Err: err,
+				SeesLoopsExpanded: slices.ContainsFunc(entries[:i], func(n *template.Node) bool { return n.Mentions("AWS::LanguageExtensions") }),
+			}
 		}
 	}
 	return nil

@@ -10,7 +10,7 @@ import (
 	"github.com/ensureslr/ensure-slr/internal/template"
 )
 
-// Need is a role that a stack needs.
+// Need is a role that a stack needs. Its suffix may hold placeholders.
 type Need struct {
 	role.Spec
 	Level Level // the highest of its uses
@@ -31,17 +31,30 @@ func (n Need) Declared() bool {
 	return !n.Included && !slices.ContainsFunc(n.Uses, func(u Use) bool { return !u.Declared })
 }
 
+// Reason says why the role is needed, by the first of its strongest uses.
+func (n Need) Reason() string {
+	if len(n.Uses) == 0 {
+		return "it is in Include"
+	}
+	strongest := slices.MaxFunc(n.Uses, func(a, b Use) int { return int(a.Cause - b.Cause) })
+	return strongest.Resource.Label() + ": " + strongest.Why
+}
+
 // Use is one resource's need of a role.
 type Use struct {
 	Resource *template.Resource
-	Cause    Cause
-	Why      string
+	Cause    Cause  // the strongest of its cases
+	Why      string // such as "may call ec2:CreateFleet"
 	// Error is what AWS says without the role, if it is not the service's usual message.
 	Error string
+	// Cases say at which deploys the resource needs the role.
+	Cases []Case
 
 	// Wanted is true if the role should be ensured for the resource, by its level,
 	// the options and the suppressions.
 	Wanted bool
+	// Unmet are the cases in which the resource does not wait for the role.
+	Unmet []Case
 	// Ordered is true if the resource waits for the role, or the user says that it
 	// need not.
 	Ordered bool
@@ -50,12 +63,19 @@ type Use struct {
 	// Candidates declare the role, and the resource could wait for any of them.
 	// There are none if it is Ordered.
 	Candidates []*template.Resource
-
-	when template.Assumptions // the conditions under which it needs the role
 }
 
 // Open reports whether something remains to be done for the use.
 func (u Use) Open() bool { return u.Wanted && (!u.Declared || !u.Ordered) }
+
+// Case is a kind of deploy at which a resource exists and needs a role.
+type Case struct {
+	When  template.Assumptions
+	Cause Cause
+	// Sure is true if the user named the need, or if AWS surely refuses the
+	// resource without the role whenever the assumptions hold.
+	Sure bool
+}
 
 // Cause is why a role should exist beforehand. The strongest comes last.
 type Cause int
@@ -67,6 +87,7 @@ const (
 	Probable                   // something will probably use it, and not create it
 	FirstUseFails              // AWS creates it, but the first deploy is reported to fail
 	NeverCreated               // AWS does not create it
+	Named                      // the user says so in the resource's metadata
 )
 
 // Level is how users are told of a [Cause].

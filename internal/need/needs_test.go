@@ -83,7 +83,8 @@ var needCases = map[string]string{
 
 	sample.Key("Principal: {AWS: [!Sub '" + sample.ScalingARN + "']}"):                                                                                  "autoscaling!",
 	sample.Key("Principal: {AWS: !Sub '" + sample.ScalingARN + "_web'}"):                                                                                "autoscaling_web!",
-	sample.Key("Principal: {AWS: !Sub '" + sample.ScalingARN + "_${Open}'}"):                                                                            "?",
+	sample.Key("Principal: {AWS: !Sub '" + sample.ScalingARN + "_${Open}'}"):                                                                            "autoscaling_${Open}!",
+	sample.Key("Principal: {AWS: !Sub '" + sample.ScalingARN + "_${Stream}'}"):                                                                          "?",
 	sample.Key("Resource: !Sub '" + sample.ScalingARN + "'"):                                                                                            "",
 	sample.Key("Condition: {ArnEquals: {aws:PrincipalArn: !Sub '" + sample.ScalingARN + "'}}"):                                                          "",
 	sample.Key("Principal: {AWS: !Join ['', ['arn:aws:iam::', !Ref AWS::AccountId, ':role/aws-service-role/new.amazonaws.com/AWSServiceRoleForNew']]}"): "new!",

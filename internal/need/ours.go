@@ -9,25 +9,42 @@ import (
 )
 
 // IsOurs reports whether our function serves r. Others have used the names of
-// our types too.
+// our types too, so any other token than our export counts only if all else fits.
 func IsOurs(t *template.Template, r *template.Resource) bool {
-	if !r.IsCustom() {
-		return false
-	}
 	token := r.Properties.Get(contract.PropServiceToken)
-	if token.Get("Fn::ImportValue").String() == contract.TokenExport {
+	if r.IsCustom() && IsOurExport(token) {
 		return true
 	}
-	isOtherFunction := func(provider *template.Resource) bool {
-		return !provider.IsNested() && !strings.Contains(provider.Properties.Get("Description").String(), "ensure-slr")
+	if r.Type != contract.TypeSingle && r.Type != contract.TypeList {
+		return false
 	}
-	hasOurType := r.Type == contract.TypeSingle || r.Type == contract.TypeList
-	hasOurProperty := r.Properties.Get(contract.PropService) != nil || r.Properties.Get(contract.PropServices) != nil
-	return hasOurType && hasOurProperty && !slices.ContainsFunc(t.References(token), isOtherFunction)
+	has := func(property string) bool { return r.Properties.Get(property) != nil }
+	if !has(contract.PropService) && !has(contract.PropServices) && !has(contract.PropOptionalServices) {
+		return false
+	}
+	isOtherProvider := func(provider *template.Resource) bool {
+		if provider.IsNested() {
+			return !IsProviderStack(provider) && !token.Mentions("Outputs."+contract.PropServiceToken)
+		}
+		return !strings.Contains(provider.Properties.Get("Description").String(), "ensure-slr")
+	}
+	return !slices.ContainsFunc(t.References(token), isOtherProvider)
 }
 
-// isProviderStack reports whether r nests the provider's template. That may be
-// stored anywhere, so it is known by its parameters.
-func isProviderStack(r *template.Resource) bool {
-	return r.IsNested() && r.Properties.Get("Parameters", "CodeKey") != nil
+// IsOurExport reports whether a service token is the one that "slr install" exports.
+func IsOurExport(token *template.Node) bool {
+	return token.Get("Fn::ImportValue").String() == contract.TokenExport
+}
+
+// IsProviderStack reports whether r nests the provider's stackset.yaml. That may
+// be stored anywhere, so it is known by the two parameters that it requires.
+func IsProviderStack(r *template.Resource) bool {
+	parameters := r.Properties.Get("Parameters")
+	return r.IsNested() && parameters.Get("CodeBucketPrefix") != nil && parameters.Get("CodeKey") != nil
+}
+
+func hasOwnProvider(t *template.Template) bool {
+	return slices.ContainsFunc(t.Resources, func(r *template.Resource) bool {
+		return IsProviderStack(r) || IsOurs(t, r) && !IsOurExport(r.Properties.Get(contract.PropServiceToken))
+	})
 }

@@ -14,14 +14,20 @@ const createAction = "iam:CreateServiceLinkedRole"
 type policy struct {
 	resource *template.Resource
 	holders  []*identity
-	actions  []grantedAction // the first for each role
+	actions  []grantedAction // the first for each role and set of assumptions
 	creates  []createGrant
 }
 
 // grantedAction is an allowed action that needs a role.
 type grantedAction struct {
 	name string
+	when template.Assumptions
 	actionNeed
+}
+
+// repeats reports whether a adds nothing to an earlier action.
+func (a grantedAction) repeats(earlier grantedAction) bool {
+	return a.actionNeed == earlier.actionNeed && a.when.Includes(earlier.when)
 }
 
 // createGrant is a statement that allows iam:CreateServiceLinkedRole. The zero
@@ -49,8 +55,9 @@ func (p *policy) add(statement Statement) {
 	for _, action := range statement.Find("Action") {
 		creates = creates || matches(action.Text, createAction)
 		for _, need := range actionNeeds(action.Text) {
-			if !slices.ContainsFunc(p.actions, func(a grantedAction) bool { return a.actionNeed == need }) {
-				p.actions = append(p.actions, grantedAction{action.Text, need})
+			granted := grantedAction{name: action.Text, when: action.Given(), actionNeed: need}
+			if !slices.ContainsFunc(p.actions, granted.repeats) {
+				p.actions = append(p.actions, granted)
 			}
 		}
 	}

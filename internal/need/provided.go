@@ -5,6 +5,7 @@ import (
 
 	"github.com/ensureslr/ensure-slr/internal/role"
 	"github.com/ensureslr/ensure-slr/internal/stack"
+	"github.com/ensureslr/ensure-slr/internal/template"
 )
 
 // isProvided reports whether a role is surely there before the stack's deploy
@@ -19,6 +20,10 @@ func (s *Stack) isProvided(spec role.Spec) bool {
 }
 
 func (s *Stack) isProvidedByOthers(spec role.Spec) bool {
+	// In another template, a placeholder stands for another value.
+	if !template.Known(spec.Suffix) {
+		return false
+	}
 	if len(s.Place.Parents) == 0 {
 		return slices.ContainsFunc(s.Place.Earlier, func(place *stack.Place) bool {
 			earlier := s.result.Of(place)
@@ -37,11 +42,14 @@ func (s *Stack) isProvidedByOthers(spec role.Spec) bool {
 
 // alwaysDeclares reports whether the stack, or one nested in it, declares a role
 // under no condition.
-func (s *Stack) alwaysDeclares(spec role.Spec) bool { return s.coverage(spec).unconditional }
+func (s *Stack) alwaysDeclares(spec role.Spec) bool {
+	isUnconditional := func(r *template.Resource) bool { return r.Condition == "" }
+	return template.Known(spec.Suffix) && slices.ContainsFunc(s.coverage(spec).always, isUnconditional)
+}
 
 // UseOf says how a resource would stand if it needed a role whenever it exists,
 // as a nested stack does when its template needs one.
 func (s *Stack) UseOf(id string, spec role.Spec) Use {
 	r := s.Template.Resource(id)
-	return s.withDeclarations(spec, Use{Resource: r, Wanted: true, when: r.When})
+	return s.withDeclarations(spec, Use{Resource: r, Wanted: true, Cases: []Case{{When: r.When}}})
 }

@@ -16,12 +16,11 @@ type Statement struct {
 
 // Statements returns the statements of a policy, which may be a mapping or JSON text.
 func Statements(t *template.Template, document template.Choice) []Statement {
-	root := document.Node
-	if root.Kind == template.Scalar {
-		root = root.Embedded()
+	if document.Kind == template.Scalar {
+		document.Node = document.Embedded()
 	}
 	var all []Statement
-	for _, c := range t.Find(root, "Statement") {
+	for _, c := range t.FindBelow(document, "Statement") {
 		all = append(all, Statement{t, c})
 	}
 	return all
@@ -31,7 +30,9 @@ func Statements(t *template.Template, document template.Choice) []Statement {
 func (s Statement) Allows() bool { return s.Get("Effect").String() == "Allow" }
 
 // Find returns all that may be at a path in the statement, such as Action.
-func (s Statement) Find(path ...string) []template.Choice { return s.template.Find(s.Node, path...) }
+func (s Statement) Find(path ...string) []template.Choice {
+	return s.template.FindBelow(s.Choice, path...)
+}
 
 // Covers reports whether the statement's Action may match an action.
 func (s Statement) Covers(action string) bool {

@@ -16,15 +16,23 @@ type openQuestion struct {
 }
 
 // addTriggerUses adds the roles that r needs by its type and properties.
-func (f *finder) addTriggerUses(t *template.Template, r *template.Resource) {
+func (f *finder) addTriggerUses(r *template.Resource) {
 	var questions []openQuestion
 	for _, trigger := range triggersByType()[r.Type] {
-		got := trigger.clause.test(t, r)
+		got := trigger.clause.test(f.Template, r)
 		included := slices.Contains(f.Options.Include, trigger.service)
+		if got.verdict == maybe && included {
+			got = answer{verdict: yes, when: []template.Assumptions{r.When}, guessed: true}
+		}
 		switch {
-		case got.verdict == yes, got.verdict == maybe && included:
-			why := strings.TrimSpace(r.Type + " " + trigger.clause.text)
-			f.add(role.Spec{Service: trigger.service}, Use{Resource: r, Cause: trigger.cause, Why: why, when: r.When})
+		case got.verdict == yes:
+			f.add(role.Spec{Service: trigger.service}, evidence{
+				resource: r,
+				cause:    trigger.cause,
+				why:      trigger.why(r),
+				when:     got.when,
+				sure:     trigger.cause == NeverCreated && !got.guessed,
+			})
 		case got.verdict == maybe && f.CanFail(trigger.cause):
 			questions = addQuestion(questions, got, trigger.service)
 		}
@@ -37,6 +45,14 @@ func (f *finder) addTriggerUses(t *template.Template, r *template.Resource) {
 			f.doubt(r, r.Line, question.word(r), question.services...)
 		}
 	}
+}
+
+// why words the trigger for the author of r.
+func (t trigger) why(r *template.Resource) string {
+	if r.SourceType != "" {
+		return r.SourceType
+	}
+	return strings.TrimSpace(r.Type + " " + t.clause.text)
 }
 
 // addQuestion keeps one question for each unknown value, though many roles may depend on it.

@@ -3,6 +3,7 @@ package plan
 import (
 	"fmt"
 
+	"github.com/ensureslr/ensure-slr/internal/contract"
 	"github.com/ensureslr/ensure-slr/internal/need"
 	"github.com/ensureslr/ensure-slr/internal/role"
 )
@@ -16,41 +17,90 @@ type Blocked struct {
 	Reason, Remedy string
 }
 
-// Cause is what blocks a need.
-type Cause int
+// Cause is what blocks a need. It holds nothing of the template, so it can be logged.
+type Cause string
 
 // The causes.
 const (
-	// Cycle means that whatever could ensure the role waits for the resource.
-	Cycle Cause = iota
-	// Native means that another resource may create the role, and fails if it exists.
-	Native
+	Cycle      Cause = "whatever could ensure the role waits for the resource"
+	Native     Cause = "another resource may create the role, and fails if it exists"
+	Loop       Cause = "the resource or its condition comes from an Fn::ForEach"
+	Uncertain  Cause = "a role with a suffix may not be needed, or its suffix cannot be written"
+	NoProvider Cause = "the template cannot reach a provider that may create the role"
+	Full       Cause = "the template has no room for more resources"
+	Unread     Cause = "the template has too many combinations of values to read"
 )
 
-// block records that none of a need's uses can be met.
-func (p *planner) block(n need.Need, why Blocked) {
-	why.Role = n.Spec
-	if len(n.Uses) == 0 {
-		p.plan.Blocked = append(p.plan.Blocked, why)
+// obstacle is why needs are blocked, and what the user can do.
+type obstacle struct {
+	cause           Cause
+	because, remedy string
+}
+
+// block records that a need cannot be met for some of its uses or, if it has none,
+// for the stack. Only the first obstacle to each is kept.
+func (p *planner) block(spec role.Spec, uses []need.Use, o obstacle) {
+	ids := make([]string, max(len(uses), 1))
+	for i, use := range uses {
+		ids[i] = use.Resource.ID
 	}
-	for _, use := range n.Uses {
-		why.Resource = use.Resource.ID
-		p.plan.Blocked = append(p.plan.Blocked, why)
+	for _, id := range ids {
+		key := Blocked{Resource: id, Role: spec}
+		if p.blocked[key] {
+			continue
+		}
+		p.blocked[key] = true
+		reason := fmt.Sprintf("The role of %s is not ensured, because %s.", spec, o.because)
+		if o.cause == Cycle || o.cause == Loop {
+			reason = fmt.Sprintf("This cannot wait for the role of %s, because %s.", spec, o.because)
+		}
+		p.plan.Blocked = append(p.plan.Blocked, Blocked{Resource: id, Role: spec, Cause: o.cause, Reason: reason, Remedy: o.remedy})
 	}
 }
 
-func conflict(n need.Need) Blocked {
-	return Blocked{
-		Cause:  Native,
-		Reason: fmt.Sprintf("The role of %s is not ensured, because %s may create it and could fail if the role existed.", n.Spec, n.Conflict),
-		Remedy: "Remove that resource (see docs/migration.md), or make sure that it is always deployed first.",
+const ensureFirst = `Run "slr ensure --template" on this template before you deploy it, and then name the service in --provided.`
+
+var (
+	cycle = obstacle{
+		Cycle, "what would ensure the role waits for this, or may not exist",
+		"Ensure the role in an earlier stack, or remove that dependency or condition.",
+	}
+	loop = obstacle{
+		Loop, "an Fn::ForEach makes this resource or its condition",
+		"List " + contract.MacroName + " last in Transform, after AWS::LanguageExtensions.",
+	}
+	uncertainSuffix = obstacle{
+		Uncertain, "it is not sure that this needs it, and a role with a suffix cannot be optional",
+		"If it does, declare the role with " + contract.TypeSingle + ", and make this depend on it.",
+	}
+	blueGreen = obstacle{
+		NoProvider, "a template with ECS blue/green deployments cannot import the provider's token", ensureFirst,
+	}
+	full = obstacle{
+		Full, fmt.Sprintf("the template would have more than CloudFormation's %d resources", maxResources), ensureFirst,
+	}
+	unread = obstacle{
+		Unread, "not all of the template could be read, so another resource may create the role", "Split it into smaller templates.",
+	}
+)
+
+func conflictWith(resource string) obstacle {
+	return obstacle{
+		Native, resource + " may create it and could fail if the role existed",
+		"Remove that resource (see docs/migration.md), or make sure that it is always deployed first.",
 	}
 }
 
-func cycle(spec role.Spec) Blocked {
-	return Blocked{
-		Cause:  Cycle,
-		Reason: fmt.Sprintf("This cannot wait for the role of %s, because what would ensure the role waits for this, or may not exist.", spec),
-		Remedy: "Ensure the role in an earlier stack, or remove that dependency or condition.",
+func notAllowedBy(provider string) obstacle {
+	return obstacle{
+		NoProvider, "the AllowedServices of " + provider + " lack it",
+		`Add it there and run "slr fix" again, or name the service in --provided.`,
+	}
+}
+
+func ownProviderIn(parent string) obstacle {
+	return obstacle{
+		NoProvider, parent + " has a provider of its own, so the export " + contract.TokenExport + " may not exist",
+		"Declare the role there, and make this stack's resource depend on it.",
 	}
 }

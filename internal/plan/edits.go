@@ -11,18 +11,24 @@ import (
 // Edits returns the plan as additions to the stack's template.
 func (p Plan) Edits() []template.Edit {
 	var edits []template.Edit
+	for _, c := range p.Conditions {
+		edits = append(edits, template.Edit{Path: []string{"Conditions", c.Name}, Value: c.Value})
+	}
 	for _, d := range p.Declare {
-		if d.Extends {
-			edits = append(edits, template.Edit{Path: []string{"Resources", d.ID, "Properties", contract.PropServices}, Items: d.items()})
-		} else {
+		if !d.Extends {
 			edits = append(edits, template.Edit{Path: []string{"Resources", d.ID}, Value: p.resource(d)})
+			continue
+		}
+		for _, list := range d.lists() {
+			edits = append(edits, template.Edit{Path: []string{"Resources", d.ID, "Properties", list.Key}, Items: list.Value.Items})
 		}
 	}
 
 	editOf := map[string]int{}
 	for _, w := range p.Waits {
 		if _, ok := editOf[w.Resource]; !ok {
-			editOf[w.Resource], edits = len(edits), append(edits, template.Edit{Path: []string{"Resources", w.Resource, "DependsOn"}})
+			editOf[w.Resource] = len(edits)
+			edits = append(edits, template.Edit{Path: []string{"Resources", w.Resource, "DependsOn"}})
 		}
 		edit := &edits[editOf[w.Resource]]
 		edit.Items = append(edit.Items, template.Text(w.For))
@@ -31,38 +37,72 @@ func (p Plan) Edits() []template.Edit {
 }
 
 func (p Plan) resource(d Declaration) *template.Node {
-	wait := *cmp.Or(p.propagation, new(contract.DefaultPropagation))
-	properties := []template.Field{
-		{Key: contract.PropServiceToken, Value: cmp.Or(p.token, template.Call("Fn::ImportValue", template.Text(contract.TokenExport)))},
-		{Key: contract.PropServiceTimeout, Value: seconds(contract.ServiceTimeout(len(d.Services), wait))},
+	kind := contract.TypeSingle
+	if d.IsList() {
+		kind = contract.TypeList
 	}
-	kind := contract.TypeList
-	if len(d.Services) > 0 {
-		properties = append(properties, template.Field{Key: contract.PropServices, Value: template.ListOf(d.items()...)})
-	} else {
-		kind, properties = contract.TypeSingle, append(properties,
-			template.Field{Key: contract.PropService, Value: template.Text(d.Role.Service)},
-			template.Field{Key: contract.PropSuffix, Value: template.Text(d.Role.Suffix)})
+	fields := []template.Field{{Key: "Type", Value: template.Text(kind)}}
+	if d.Condition != "" {
+		fields = append(fields, template.Field{Key: "Condition", Value: template.Text(d.Condition)})
 	}
-	if p.propagation != nil {
-		properties = append(properties, template.Field{Key: contract.PropPropagation, Value: seconds(wait)})
+	if d.Awaits != "" {
+		// A Ref orders two resources also from Metadata, and there it can have a condition.
+		reference := onlyIf(d.awaitedWhen, template.Call("Ref", template.Text(d.Awaits)))
+		fields = append(fields, template.Field{Key: "Metadata", Value: template.MappingOf(template.Field{Key: "WaitsFor", Value: reference})})
 	}
-	return template.MappingOf(
-		template.Field{Key: "Type", Value: template.Text(kind)},
-		template.Field{Key: "Properties", Value: template.MappingOf(properties...)})
+	return template.MappingOf(append(fields, template.Field{Key: "Properties", Value: p.properties(d)})...)
 }
 
-func (d Declaration) items() []*template.Node {
-	var items []*template.Node
-	for _, principal := range d.Services {
-		item := template.Text(principal.Service)
-		if principal.Condition != "" {
-			nothing := template.Call("Ref", template.Text("AWS::NoValue"))
-			item = template.Call("Fn::If", template.ListOf(template.Text(principal.Condition), item, nothing))
-		}
-		items = append(items, item)
+func (p Plan) properties(d Declaration) *template.Node {
+	wait := *cmp.Or(p.propagation, new(contract.DefaultPropagation))
+	fields := []template.Field{
+		{Key: contract.PropServiceToken, Value: cmp.Or(p.token, template.Call("Fn::ImportValue", template.Text(contract.TokenExport)))},
+		{Key: contract.PropServiceTimeout, Value: seconds(contract.ServiceTimeout(len(d.Roles()), wait))},
 	}
-	return items
+	switch {
+	case d.Awaits != "":
+		fields = append(fields, template.Field{Key: contract.PropServices, Value: template.ListOf()})
+	case d.IsList():
+		fields = append(fields, d.lists()...)
+	default:
+		fields = append(fields,
+			template.Field{Key: contract.PropService, Value: template.Text(d.Role.Service)},
+			template.Field{Key: contract.PropSuffix, Value: d.suffix})
+	}
+	if p.propagation != nil {
+		fields = append(fields, template.Field{Key: contract.PropPropagation, Value: seconds(wait)})
+	}
+	return template.MappingOf(fields...)
+}
+
+// lists returns the strict and the optional list, each only if it has an item.
+func (d Declaration) lists() []template.Field {
+	var strict, optional []*template.Node
+	for _, principal := range d.Services {
+		item := onlyIf(principal.Condition, template.Text(principal.Service))
+		if principal.Optional {
+			optional = append(optional, item)
+		} else {
+			strict = append(strict, item)
+		}
+	}
+	var lists []template.Field
+	if len(strict) > 0 {
+		lists = append(lists, template.Field{Key: contract.PropServices, Value: template.ListOf(strict...)})
+	}
+	if len(optional) > 0 {
+		lists = append(lists, template.Field{Key: contract.PropOptionalServices, Value: template.ListOf(optional...)})
+	}
+	return lists
+}
+
+// onlyIf returns a value that is left out unless a condition, if there is one, holds.
+func onlyIf(condition string, value *template.Node) *template.Node {
+	if condition == "" {
+		return value
+	}
+	nothing := template.Call("Ref", template.Text("AWS::NoValue"))
+	return template.Call("Fn::If", template.ListOf(template.Text(condition), value, nothing))
 }
 
 func seconds(d time.Duration) *template.Node { return template.Number(int(d.Seconds())) }

@@ -26,7 +26,10 @@ func AfterMacros(needs *need.Result) *need.Result {
 		if entry := needs.Of(place).Macro; entry != nil {
 			// The macro sees one template, and no options but its own.
 			alone := &stack.Stack{Template: place.Template, Options: entry.Options}
-			transformed[place] = place.Template.Apply(Make(Macro, alone)[0].Edits())
+			if entry.SeesLoopsExpanded {
+				alone.Template = alone.Template.AfterLanguageExtensions()
+			}
+			transformed[place] = alone.Template.Apply(Make(Macro, alone)[0].Edits())
 		}
 	}
 	return needs.With(transformed)

@@ -12,7 +12,9 @@ type ordering struct {
 	stack   *need.Stack
 	waits   []Wait
 	waiting map[Wait]bool
-	edited  *template.Graph // nil until it is asked for
+	// loopsAreFixed is true if nothing can be added to what an Fn::ForEach makes.
+	loopsAreFixed bool
+	edited        *template.Graph // nil until it is asked for
 }
 
 func newOrdering(s *need.Stack) *ordering {
@@ -42,7 +44,7 @@ func (o *ordering) waitForDeclared(uses []need.Use) []need.Use {
 		for _, use := range open {
 			if slices.Contains(use.Candidates, candidate) && !upTo.Has(use.Resource) {
 				o.graph().Add(use.Resource, candidate)
-				o.wait(use.Resource.ID, candidate.ID)
+				o.wait(use.Resource, candidate.ID)
 			} else {
 				rest = append(rest, use)
 			}
@@ -60,8 +62,12 @@ func (o *ordering) graph() *template.Graph {
 	return o.edited
 }
 
-func (o *ordering) wait(id, on string) {
-	if w := (Wait{id, on}); !o.waiting[w] {
+func (o *ordering) canEdit(r *template.Resource) bool {
+	return !o.loopsAreFixed || !o.stack.Template.FromLoop("Resources", r.ID)
+}
+
+func (o *ordering) wait(r *template.Resource, on string) {
+	if w := (Wait{r.ID, on}); !o.waiting[w] && o.canEdit(r) {
 		o.waiting[w] = true
 		o.waits = append(o.waits, w)
 	}

@@ -1,5 +1,9 @@
 // Package plan decides which roles to declare in a stack, and what must wait for
-// them. The CDK line, the macro and "slr fix" only apply its plans.
+// them. The constructs, the macro and "slr fix" only apply its plans.
+//
+// A stack that deploys without its plan deploys with it. So a role is made only
+// at a deploy that needs it, a role that is only guessed is optional, and what
+// may not be safe to add is blocked instead.
 package plan
 
 import (
@@ -25,9 +29,10 @@ const (
 
 // Plan is what to add to one stack.
 type Plan struct {
-	Declare []Declaration
-	Waits   []Wait
-	Blocked []Blocked
+	Conditions []Condition
+	Declare    []Declaration
+	Waits      []Wait
+	Blocked    []Blocked
 	// Doubts are about roles that the stack may need, and that are not planned.
 	Doubts []stack.Note
 
@@ -35,31 +40,59 @@ type Plan struct {
 	propagation *time.Duration
 }
 
-// Declaration is a resource that ensures roles. It has no condition, and either
-// Services or a suffixed Role.
-type Declaration struct {
-	ID       string
-	Services []Principal
-	Role     role.Spec
-	Extends  bool // the list is there already, and only gains the Services
+// Condition is a new entry of the template's Conditions section.
+type Condition struct {
+	Name  string
+	Value *template.Node
 }
 
-// Roles returns the roles that it ensures.
+// Declaration is a custom resource of ours: a list, or one suffixed role.
+type Declaration struct {
+	ID string
+
+	// These are for a list, which has no condition.
+	Services []Principal
+	Extends  bool // the list is there already, and only gains the Services
+	// Awaits is the ID of a suffixed role that has a condition. DependsOn cannot
+	// name a resource that may not exist, so an empty list stands in for it.
+	Awaits string
+
+	// These are for a suffixed role.
+	Role      role.Spec
+	Reason    string
+	Condition string // empty if the role is always needed
+
+	suffix      *template.Node
+	awaitedWhen string // the condition of Awaits
+}
+
+// IsList reports whether the declaration is a list.
+func (d Declaration) IsList() bool { return d.Role == role.Spec{} }
+
+// Suffix returns the role's suffix: text, or the template's own expression.
+func (d Declaration) Suffix() *template.Node { return d.suffix }
+
+// Roles returns the roles that it ensures, each once.
 func (d Declaration) Roles() []role.Spec {
-	if len(d.Services) == 0 {
+	if !d.IsList() {
 		return []role.Spec{d.Role}
 	}
-	specs := make([]role.Spec, len(d.Services))
+	var specs []role.Spec
 	for i, principal := range d.Services {
-		specs[i].Service = principal.Service
+		if i == 0 || principal.Service != d.Services[i-1].Service {
+			specs = append(specs, role.Spec{Service: principal.Service})
+		}
 	}
 	return specs
 }
 
-// Principal is an item of a list.
+// Principal is an item of a list. A service may have several, one after the other.
 type Principal struct {
 	Service   string
 	Condition string // empty if the role is always needed
+	// Optional is true if the stack must deploy even if the role cannot be ensured.
+	Optional bool
+	Reason   string
 }
 
 // Wait is a dependency between two logical IDs.

@@ -13,12 +13,13 @@ import (
 
 // Each of these is a resource that is still open for more fields.
 const (
-	cluster = "{Type: AWS::ECS::Cluster"
-	group   = "{Type: AWS::AutoScaling::AutoScalingGroup"
-	nested  = "{Type: AWS::CloudFormation::Stack"
-	native  = "{Type: AWS::IAM::ServiceLinkedRole, Properties: {AWSServiceName: ecs.amazonaws.com}"
-	single  = "{Type: Custom::ServiceLinkedRole, Properties: {ServiceToken: !Ref Token, AWSServiceName: ecs.amazonaws.com}"
-	list    = "{Type: Custom::ServiceLinkedRoles, Properties: {ServiceToken: !Ref Token, AWSServiceNames: [ecs.amazonaws.com]}"
+	cluster  = "{Type: AWS::ECS::Cluster"
+	group    = "{Type: AWS::AutoScaling::AutoScalingGroup"
+	nested   = "{Type: AWS::CloudFormation::Stack"
+	native   = "{Type: AWS::IAM::ServiceLinkedRole, Properties: {AWSServiceName: ecs.amazonaws.com}"
+	single   = "{Type: Custom::ServiceLinkedRole, Properties: {ServiceToken: !GetAtt Token.Outputs.ServiceToken, AWSServiceName: ecs.amazonaws.com}"
+	imported = "{Type: Custom::ServiceLinkedRole, Properties: {ServiceToken: !ImportValue ensure-slr-service-token, AWSServiceName: ecs.amazonaws.com}"
+	list     = "{Type: Custom::ServiceLinkedRoles, Properties: {ServiceToken: !GetAtt Token.Outputs.ServiceToken, AWSServiceNames: [ecs.amazonaws.com]}"
 )
 
 func key(suffix string) string {
@@ -43,13 +44,22 @@ func read(t interface{ Fatal(...any) }, source string) *stack.Stack {
 	return &stack.Stack{Name: "app.yaml", Template: parsed}
 }
 
-// brief writes a plan as its declarations, waits (>) and blocked resources (!).
+var causes = map[Cause]string{
+	Cycle: "cycle", Native: "native", Loop: "loop", Uncertain: "uncertain", NoProvider: "provider", Full: "full", Unread: "unread",
+}
+
+// brief writes a plan as its declarations, with strict roles in capitals and conditions after "?",
+// its waits (>) and blocked resources (!).
 func brief(p Plan) string {
 	var parts []string
 	for _, d := range p.Declare {
-		roles := d.Role.Suffix
+		roles := d.Role.Suffix + strings.TrimSuffix("?"+d.Condition, "?")
 		for _, principal := range d.Services {
-			roles += " " + strings.TrimSuffix(principal.Service, ".amazonaws.com") + strings.TrimSuffix("?"+principal.Condition, "?")
+			name := strings.TrimSuffix(principal.Service, ".amazonaws.com")
+			if !principal.Optional {
+				name = strings.ToUpper(name)
+			}
+			roles += " " + name + strings.TrimSuffix("?"+principal.Condition, "?")
 		}
 		parts = append(parts, fmt.Sprintf("%s(%s)", d.ID, strings.TrimSpace(roles)))
 	}
@@ -57,7 +67,7 @@ func brief(p Plan) string {
 		parts = append(parts, w.Resource+">"+w.For)
 	}
 	for _, b := range p.Blocked {
-		parts = append(parts, b.Resource+"!"+map[Cause]string{Cycle: "cycle", Native: "native"}[b.Cause])
+		parts = append(parts, b.Resource+"!"+causes[b.Cause])
 	}
 	return strings.ReplaceAll(strings.Join(parts, " "), listID, "List")
 }
@@ -75,7 +85,7 @@ func TestOneStack(t *testing.T) {
 		"direct waits":       {CDK, source("C: "+cluster, "G: "+group+", DependsOn: C"), "List(autoscaling ecs) G>List C>List"},
 		"one branch":         {Macro, source("C: "+cluster, "G: "+group+", Properties: {A: !If [X, !Ref C, a]}"), "List(autoscaling ecs) G>List C>List"},
 		"one condition":      {Macro, source("C: "+cluster+", Condition: X", "G: "+group), "List(autoscaling ecs?X) G>List C>List"},
-		"two conditions":     {Macro, source("C: "+cluster+", Condition: X", "D: "+cluster+", Condition: Y"), "List(ecs) C>List D>List"},
+		"two conditions":     {Macro, source("C: "+cluster+", Condition: X", "D: "+cluster+", Condition: Y"), "List(ecs?X ecs?Y) C>List D>List"},
 		"a suffix":           {Macro, source("K: "+key("web"), "L: "+key("WEB")), web + "(WEB) L>" + web + " K>" + web},
 		"the ID is in use":   {Macro, "Parameters: {ServiceLinkedRolesMore: {}}\n" + source("ServiceLinkedRoles: "+cluster), "ListMoreMore(ecs) List>ListMoreMore"},
 		"declared":           {Macro, source("C: "+cluster, "R: "+single), "C>R"},
@@ -129,7 +139,8 @@ func TestSeveralStacks(t *testing.T) {
 		"sibling native":       {source("R: " + native), source("C: " + cluster), together, "|C!native"},
 		"parent plans it":      {source("C: "+cluster, "N: "+nested), source("C: " + cluster), nest, "List(ecs) C>List N>List|"},
 		"parent native":        {source("R: "+native, "N: "+nested), source("C: " + cluster), nest, "N>R|"},
-		"parent, too late":     {source("R: "+single+", DependsOn: N", "N: "+nested), source("C: " + cluster), nest, "|List(ecs) C>List"},
+		"parent, too late":     {source("R: "+imported+", DependsOn: N", "N: "+nested), source("C: " + cluster), nest, "|List(ecs) C>List"},
+		"parent, own provider": {source("R: "+single+", DependsOn: N", "N: "+nested), source("C: " + cluster), nest, "|C!provider"},
 		"only the child":       {source("N: " + nested), source("C: " + cluster), nest, "|List(ecs) C>List"},
 		"child native":         {source("C: "+cluster, "N: "+nested), source("R: " + native), nest, "C>N|"},
 		"child native, late":   {source("C: "+cluster, "N: "+nested+", DependsOn: C"), source("R: " + native), nest, "C!native|"},
@@ -146,17 +157,17 @@ func TestSeveralStacks(t *testing.T) {
 func TestOptions(t *testing.T) {
 	s := read(t, source("C: "+cluster, "Db: {Type: AWS::DSQL::Cluster"))
 	s.Options = stack.Options{Include: []string{"spot.amazonaws.com"}, Provided: []string{"ecs.amazonaws.com"}}
-	expect.Equal(t, "plan", brief(Make(Macro, s)[0]), "List(spot)")
+	expect.Equal(t, "plan", brief(Make(Macro, s)[0]), "List(SPOT)")
 	s.IncludeAutomatic = true
-	expect.Equal(t, "with automatic roles", brief(Make(Macro, s)[0]), "List(dsql spot) Db>List")
+	expect.Equal(t, "with automatic roles", brief(Make(Macro, s)[0]), "List(dsql SPOT) Db>List")
 }
 
-func TestPresentValuesOnlyAdd(t *testing.T) {
+func TestAParametersValueBecomesACondition(t *testing.T) {
 	api := source("A: {Type: AWS::AppSync::GraphQLApi, Properties: {XrayEnabled: !Ref P}")
 	for _, tc := range []struct{ parameter, value, want string }{
 		{"Default: 'false'", "false", ""},
-		{"Default: 'false'", "true", "List(appsync) A>List"},
-		{"Default: 'true'", "false", "List(appsync) A>List"},
+		{"Default: 'false'", "true", "List(appsync?IfPIsTrue) A>List"},
+		{"Default: 'true'", "false", "List(appsync?IfPIsTrue) A>List"},
 		{"NoEcho: true", "true", ""},
 		{"Type: 'AWS::SSM::Parameter::Value<String>'", "true", ""},
 	} {
@@ -173,14 +184,5 @@ func TestEdits(t *testing.T) {
 	expect.NoError(t, err)
 	expect.Equal(t, "resources", string(got), `{"C":{"Type":"AWS::ECS::Cluster","Condition":"X","DependsOn":["ServiceLinkedRoles"]},`+
 		`"ServiceLinkedRoles":{"Type":"Custom::ServiceLinkedRoles","Properties":{"ServiceToken":{"Fn::ImportValue":"ensure-slr-service-token"},`+
-		`"ServiceTimeout":350,"AWSServiceNames":[{"Fn::If":["X","ecs.amazonaws.com",{"Ref":"AWS::NoValue"}]}],"PropagationSeconds":90}}}`)
-}
-
-func TestRoles(t *testing.T) {
-	api := "A: {Type: AWS::AppSync::GraphQLApi, Properties: {XrayEnabled: !ImportValue a}"
-	specs, doubts := Roles(
-		read(t, source("C: "+cluster, "G: "+group, "K: "+key("web"), api)),
-		read(t, source("G: "+group, "R: "+native, "W: {Type: AWS::Redshift::Cluster"+ignoring(need.RuleUndeclared))))
-	expect.Equal(t, "roles", fmt.Sprint(specs), "[autoscaling.amazonaws.com autoscaling.amazonaws.com with suffix web]")
-	expect.Equal(t, "doubts", len(doubts), 1)
+		`"ServiceTimeout":350,"OptionalServiceNames":[{"Fn::If":["X","ecs.amazonaws.com",{"Ref":"AWS::NoValue"}]}],"PropagationSeconds":90}}}`)
 }

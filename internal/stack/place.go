@@ -96,8 +96,11 @@ func (p *Place) Unconditional() bool {
 // It is false for stacks that have nothing to do with each other.
 func (p *Place) MayShareAccount(other *Place) bool {
 	a, b := p.Root(), other.Root()
-	if a.Deployment != "" && a.Deployment == b.Deployment {
-		return a.Account == b.Account || a.Account == "" || b.Account == ""
+	if a.Account != "" && b.Account != "" {
+		return a.Account == b.Account
+	}
+	if a.Deployment != "" && a.Deployment == b.Deployment || p.Folder != "" && p.Folder == other.Folder {
+		return true
 	}
 	family := p.Family()
 	return slices.ContainsFunc(other.Family(), func(relative *Place) bool { return slices.Contains(family, relative) })

@@ -3,6 +3,7 @@
 package stack
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/ensureslr/ensure-slr/internal/template"
@@ -16,6 +17,9 @@ type Stack struct {
 	Options
 
 	Account string // empty if it is not known
+	// SignIn names the credentials that deploy the stack, if its account is not known
+	// and they are not the user's usual ones.
+	SignIn string
 	// Deployment is the same, and not empty, for stacks that are deployed together.
 	Deployment string
 	// Folder is the same, and not empty, for files that lie beside each other.
@@ -34,7 +38,7 @@ type Stack struct {
 	// PartialOrder is true if resources may wait for each other in ways that the
 	// template does not show.
 	PartialOrder bool
-	// Parameters are present values. They may add a need, and never remove one.
+	// Parameters are the values of this deploy, if they are known.
 	Parameters map[string][]string
 	// Notes say what was odd about the input, or could not be read.
 	Notes []Note
@@ -68,4 +72,30 @@ type Note struct {
 	Message  string `json:"message"`
 	// Doubt is true if a role may be needed that is not among the needs.
 	Doubt bool `json:"-"`
+}
+
+// InAccount returns copies of stacks that are linked as they are. Each that is
+// deployed with the user's usual credentials, to no known account, has this one.
+func InAccount(account string, stacks []*Stack) []*Stack {
+	copies := make([]*Stack, len(stacks))
+	copyOf := map[*Stack]*Stack{}
+	for i, s := range stacks {
+		copies[i] = new(*s)
+		copyOf[s] = copies[i]
+	}
+	for i, s := range stacks {
+		c := copies[i]
+		if s.Account == "" && s.SignIn == "" && s.StackSet == "" {
+			c.Account = account
+		}
+		c.Nested = map[string]*Stack{}
+		for id, child := range s.Nested {
+			c.Nested[id] = cmp.Or(copyOf[child], child)
+		}
+		c.After = nil
+		for _, earlier := range s.After {
+			c.After = append(c.After, copyOf[earlier])
+		}
+	}
+	return copies
 }

@@ -8,20 +8,23 @@ const (
 	maxText    = 32 << 10 // of the text that functions build
 
 	// A step is about the work of making one choice.
-	stepsPerValue    = 50_000
-	stepsPerTemplate = 500_000 // and stepsPerNode for each of its nodes
-	stepsPerNode     = 16
-	bytesPerStep     = 16  // of text that the caller will read
-	copiedPerStep    = 512 // of text that is only copied
+	stepsPerValue     = 50_000
+	stepsPerTemplate  = 500_000 // and stepsPerNode for each of its nodes
+	stepsPerNode      = 16
+	bytesPerStep      = 16  // of text that the caller will read
+	copiedPerStep     = 512 // of text that is only copied
+	stepsPerProof     = 256 // A proof's own steps are smaller.
+	proofStepsPerStep = 8
 )
 
-// work counts the steps that are left.
+// work counts the steps that have been taken on a template.
 type work struct {
-	value, template int
+	limit, total int
+	onValue      int // that is being resolved
 }
 
-func newWork(root *Node) work {
-	return work{template: stepsPerTemplate + stepsPerNode*countNodes(root)}
+func newWork(root *Node) *work {
+	return &work{limit: stepsPerTemplate + stepsPerNode*countNodes(root)}
 }
 
 func countNodes(n *Node) int {
@@ -35,23 +38,23 @@ func countNodes(n *Node) int {
 	return count
 }
 
-// spend reports whether there were that many steps left.
+// spend reports whether there were that many steps left for the value being resolved.
 func (w *work) spend(steps int) bool {
-	w.value -= steps
-	w.template -= steps
-	return w.value >= 0 && w.template >= 0
+	w.onValue += steps
+	w.total += steps
+	return w.onValue <= stepsPerValue && w.total <= w.limit
 }
 
 // Spend charges a caller's own work on the template to its budget, and reports
 // whether there were that many steps left.
 func (t *Template) Spend(steps int) bool {
-	t.work.template -= steps
+	t.work.total += steps
 	return !t.Exhausted()
 }
 
 // Exhausted reports whether the template has used up its steps, so that every
 // further value is unknown.
-func (t *Template) Exhausted() bool { return t.work.template < 0 }
+func (t *Template) Exhausted() bool { return t.work.total > t.work.limit }
 
 // flatMap replaces each choice with those that follow from it. It gives none if
 // there would be too many.
@@ -59,7 +62,8 @@ func (t *Template) flatMap(choices []Choice, next func(Choice) []Choice) []Choic
 	var all []Choice
 	for _, c := range choices {
 		following := next(c)
-		if all = t.follow(all, c, following); len(following) == 0 || len(all) > MaxChoices || !t.work.spend(1) {
+		all = t.follow(all, c, following)
+		if len(following) == 0 || len(all) > MaxChoices || !t.work.spend(1) {
 			return nil
 		}
 	}
@@ -72,8 +76,11 @@ func (t *Template) follow(all []Choice, first Choice, following []Choice) []Choi
 		if len(first.When) > 0 && len(c.When) > 0 {
 			t.work.spend(len(first.When) + len(c.When))
 		}
-		if c, ok := c.after(first); ok {
-			all = append(all, c)
+		if len(first.Guessed) > 0 && len(c.Guessed) > 0 {
+			t.work.spend(len(first.Guessed) + len(c.Guessed))
+		}
+		if next, ok := c.after(first); ok {
+			all = append(all, next)
 		}
 	}
 	return all

@@ -1,15 +1,19 @@
 package template
 
-import "cmp"
-
 // Choice is one thing that a value may be at deploy time. Its node is never nil
 // and never a function, though its items and fields may be.
 type Choice struct {
 	*Node
 	When Assumptions
-	// DefaultOf names a parameter whose default was taken, though it has no allowed
-	// values and so may be anything.
-	DefaultOf string
+	// Guessed holds the default or present value that was taken for each parameter
+	// that has no allowed values, and so may be anything.
+	Guessed Assumptions
+}
+
+// Given returns all that leads to the choice, guesses included.
+func (c Choice) Given() Assumptions {
+	all, _ := c.When.And(c.Guessed) // A choice never contradicts itself.
+	return all
 }
 
 // IsEmpty reports whether the choice is no text and no mapping with a key.
@@ -18,8 +22,9 @@ func (c Choice) IsEmpty() bool { return c.Text == "" && len(c.Fields) == 0 }
 // after returns the choice as it is once another is made, or false if the two
 // exclude each other.
 func (c Choice) after(first Choice) (Choice, bool) {
-	when, ok := first.When.And(c.When)
-	return Choice{c.Node, when, cmp.Or(first.DefaultOf, c.DefaultOf)}, ok
+	when, whenAgrees := first.When.And(c.When)
+	guessed, guessAgrees := first.Guessed.And(c.Guessed)
+	return Choice{c.Node, when, guessed}, whenAgrees && guessAgrees && when.Allows(guessed)
 }
 
 // AtMostMaxChoices returns the choices, or one that is unknown if there are too many.

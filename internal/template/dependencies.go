@@ -34,12 +34,32 @@ func (t *Template) UnknownNames(r *Resource) (names []string) {
 
 func (t *Template) dependencies(r *Resource, refs references) []*Resource {
 	found := refs.in(r.Metadata, refs.in(r.Properties, nil))
-	for _, id := range t.Find(r.dependsOn) {
-		if other := t.byID[id.Text]; other != nil {
+	for _, id := range t.dependsOn(r) {
+		if other := t.byID[id]; other != nil {
 			found = append(found, other)
+		} else if refs.unknown != nil {
+			refs.unknown(id)
 		}
 	}
 	return found
+}
+
+// dependsOn returns the logical IDs in r's DependsOn. Only with
+// AWS::LanguageExtensions can one of them be a function.
+func (t *Template) dependsOn(r *Resource) []string {
+	var ids []string
+	for _, item := range r.dependsOn.Elements() {
+		if item.Kind == Scalar {
+			ids = append(ids, item.Text)
+			continue
+		}
+		for _, c := range t.Find(item) {
+			if c.Text != "" {
+				ids = append(ids, c.Text)
+			}
+		}
+	}
+	return ids
 }
 
 // references finds what every Ref, Fn::GetAtt and Fn::Sub names.

@@ -25,6 +25,7 @@ func (t *Template) Apply(edits []Edit) *Template {
 	if err != nil {
 		panic(err) // Only an edit that adds a resource without a Type can cause this.
 	}
+	edited.view = t.view
 	for _, r := range edited.Resources {
 		if original := t.byID[r.ID]; original != nil {
 			r.Deployed = original.Deployed
@@ -47,9 +48,10 @@ func apply(n *Node, edits []Edit, depth int) *Node {
 			continue
 		}
 		key := e.Path[depth]
-		if below[key] = append(below[key], e); len(below[key]) == 1 {
+		if below[key] == nil {
 			keys = append(keys, key)
 		}
+		below[key] = append(below[key], e)
 	}
 	if len(keys) == 0 {
 		return n

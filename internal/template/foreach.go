@@ -7,6 +7,16 @@ import (
 
 const loopPrefix = "Fn::ForEach::"
 
+// madeByLoop is the Offset of a field that a loop makes, which has no place in the text.
+const madeByLoop = -1
+
+// FromLoop reports whether an Fn::ForEach makes an entry of a section. Whether it
+// exists may depend on a parameter, and there is no text of it to edit.
+func (t *Template) FromLoop(section, name string) bool {
+	f, _ := t.Section(section).Field(name)
+	return f.Offset == madeByLoop && !t.view.loopsExpanded
+}
+
 var (
 	loopVariable    = lazyRegexp(`[$&]\{[^}]*\}`)
 	notAlphanumeric = lazyRegexp(`[^A-Za-z0-9]`)
@@ -72,7 +82,11 @@ func (e *expander) copyFields(to, from *Node) error {
 		if err != nil {
 			return err
 		}
-		if err := to.add(Field{Key: key, Line: f.Line, Value: value}); err != nil {
+		copied := Field{Key: key, Line: f.Line, Value: value}
+		if len(e.variables) > 0 {
+			copied.Offset = madeByLoop
+		}
+		if err := to.add(copied); err != nil {
 			return err
 		}
 	}

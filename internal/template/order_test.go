@@ -22,7 +22,7 @@ func TestImplies(t *testing.T) {
 	template := fromYAML(t, conditions+"Resources: {}")
 	assume := func(text string) Assumptions {
 		name, negated := strings.CutPrefix(text, "!")
-		return template.assumeCondition(name, !negated)
+		return template.assume(conditionIs(name, !negated))
 	}
 	for claim, want := range map[string]bool{
 		"A A": true, "Both A": true, "A Either": true, "Both Either": true, "NotA !A": true, "NotA !Both": true, "!Either NotA": true,

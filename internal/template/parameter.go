@@ -5,21 +5,85 @@ import (
 	"strings"
 )
 
-// WithValues returns the template as it is when its parameters have these
-// values, a list's being its items. The two share their resources.
-func (t *Template) WithValues(values map[string][]string) *Template {
-	pinned := *t
-	pinned.values = values
-	return &pinned
+// parameter is an entry of the Parameters section. The zero value is for a name
+// that has none.
+type parameter struct {
+	exists, isList bool
+	secret         bool // it has NoEcho
+	// allowed holds every value that it can have, if it has a few.
+	allowed []string
+	// guesses holds its present value and its default, if it can have any value.
+	guesses []string
 }
 
-// Parameter returns the name of the parameter that a choice wholly depends on,
-// if that parameter may have any value.
+func (t *Template) parameter(name string) parameter {
+	n := t.root.Get("Parameters", name)
+	if n == nil {
+		return parameter{}
+	}
+	kind := n.Get("Type").String()
+	p := parameter{
+		exists: true,
+		isList: strings.Contains(kind, "CommaDelimitedList") || strings.Contains(kind, "List<"),
+		secret: strings.EqualFold(n.Get("NoEcho").String(), "true"),
+	}
+	// What an SSM parameter is given is a name to look up, not the value.
+	if p.secret || strings.HasPrefix(kind, "AWS::SSM::Parameter::Value") {
+		return p
+	}
+	if present, ok := t.view.values[name]; ok {
+		p.guesses = []string{present}
+	}
+	allowed := n.Get("AllowedValues").Elements()
+	fallback := n.Get("Default").Elements()
+	switch {
+	case len(allowed) == 0:
+		p.guesses = appendTexts(p.guesses, fallback[:min(len(fallback), 1)])
+	case len(allowed)+len(fallback) > MaxChoices:
+	case p.isList && len(p.guesses) > 0:
+		// Each item is one of the allowed values, and any number can be given together.
+	default:
+		p.guesses = nil
+		p.allowed = appendTexts(nil, slices.Concat(fallback, allowed))
+	}
+	return p
+}
+
+// appendTexts appends each node's text, unless it is there already.
+func appendTexts(texts []string, nodes []*Node) []string {
+	for _, n := range nodes {
+		if !slices.Contains(texts, n.Text) {
+			texts = append(texts, n.Text)
+		}
+	}
+	return texts
+}
+
+// HasSecrets reports whether any parameter has NoEcho.
+func (t *Template) HasSecrets() bool {
+	return slices.ContainsFunc(t.Section("Parameters").Entries(), func(f Field) bool { return t.parameter(f.Key).secret })
+}
+
+var pseudoParameters = []string{"AWS::AccountId", "AWS::Partition", "AWS::Region", "AWS::StackName", "AWS::URLSuffix"}
+
+// isPlainParameter reports whether a name gives one value, which is no secret and
+// is known before any resource is created.
+func (t *Template) isPlainParameter(name string) bool {
+	p := t.parameter(name)
+	return p.exists && !p.isList && !p.secret || slices.Contains(pseudoParameters, name)
+}
+
+// Parameter returns the name of a parameter that a choice depends on and that may
+// have any value, or "" if there is none.
 func (t *Template) Parameter(c Choice) string {
-	if name, ok := placeholderName(c.Text); ok && t.root.Get("Parameters", name) != nil {
+	text := c.Text
+	if len(c.Guessed) > 0 {
+		text = c.Guessed.facts()[0].name
+	}
+	if name, ok := placeholderName(text); ok && t.root.Get("Parameters", name) != nil {
 		return name
 	}
-	return c.DefaultOf
+	return ""
 }
 
 // lookUp resolves a name in a Ref or an Fn::Sub.
@@ -27,42 +91,27 @@ func (t *Template) lookUp(name string, line int) []Choice {
 	if name == "AWS::NoValue" {
 		return only(&Node{Line: line})
 	}
-	parameter := t.root.Get("Parameters", name)
-	kind := parameter.Get("Type").String()
-	allowed, fallback := parameter.Get("AllowedValues").Elements(), parameter.Get("Default").Elements()
-	// What an SSM parameter is given is a name to look up, not the value.
-	stored := strings.HasPrefix(kind, "AWS::SSM::Parameter::Value")
-	// A secret must not find its way into a role's name.
-	secret := strings.EqualFold(parameter.Get("NoEcho").String(), "true")
-
-	if present, ok := t.values[name]; ok && parameter != nil && !stored && !secret {
-		return only(t.parameterValue(kind, strings.Join(present, ","), line))
-	}
-	if n := len(allowed) + len(fallback); n == 0 || n > MaxChoices || stored {
+	p := t.parameter(name)
+	values := slices.Concat(p.allowed, p.guesses)
+	if len(values) == 0 || t.view.expands != nil && !slices.ContainsFunc(values, t.view.expands) {
 		return only(scalar(Placeholder(name), line))
-	}
-	if len(allowed) == 0 {
-		return []Choice{{Node: t.parameterValue(kind, fallback[0].Text, line), DefaultOf: name}}
-	}
-
-	var values []string
-	for _, value := range slices.Concat(fallback, allowed) {
-		if !slices.Contains(values, value.Text) {
-			values = append(values, value.Text)
-		}
 	}
 	choices := make([]Choice, len(values))
 	for i, value := range values {
-		choices[i].Node = t.parameterValue(kind, value, line)
-		if len(values) > 1 {
-			choices[i].When = t.assume(Placeholder(name), value)
+		choices[i].Node = t.parameterValue(p, value, line)
+		switch assumption := t.assume(fact{Placeholder(name), value}); {
+		case len(p.guesses) > 0:
+			choices[i].Guessed = assumption
+		case len(values) > 1:
+			choices[i].When = assumption
 		}
 	}
 	return choices
 }
 
-func (t *Template) parameterValue(kind, value string, line int) *Node {
-	if t.work.spend(1); kind != "CommaDelimitedList" && !strings.HasPrefix(kind, "List<") {
+func (t *Template) parameterValue(p parameter, value string, line int) *Node {
+	t.work.spend(1)
+	if !p.isList {
 		return scalar(value, line)
 	}
 	list := t.splitText(value, ",", line)

@@ -1,7 +1,6 @@
 package template
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 )
@@ -16,6 +15,11 @@ func (t *Template) Find(n *Node, path ...string) []Choice {
 // some assumptions.
 func (t *Template) FindGiven(when Assumptions, n *Node, path ...string) []Choice {
 	return t.find(nil, Choice{When: when}, n, path)
+}
+
+// FindBelow is [Template.FindGiven] for a path under another choice.
+func (t *Template) FindBelow(above Choice, path ...string) []Choice {
+	return t.find(nil, above, above.Node, path)
 }
 
 func (t *Template) find(found []Choice, above Choice, n *Node, path []string) []Choice {
@@ -46,13 +50,18 @@ func (t *Template) ResolveGiven(when Assumptions, n *Node) []Choice {
 	return t.follow(nil, Choice{When: when}, t.Resolve(n))
 }
 
+// ResolveBelow is [Template.ResolveGiven] for an item or a field of another choice.
+func (t *Template) ResolveBelow(above Choice, n *Node) []Choice {
+	return t.follow(nil, above, t.Resolve(n))
+}
+
 // Resolve returns all that n may be. Fn::If gives both branches, and a parameter
 // gives its default and allowed values.
 func (t *Template) Resolve(n *Node) []Choice {
 	if n == nil {
 		return only(absent)
 	}
-	t.work.value = stepsPerValue
+	t.work.onValue = 0
 	choices := t.resolve(n)
 	steps := 0
 	for _, c := range choices {
@@ -117,7 +126,7 @@ func (t *Template) call(name string, argument *Node, line int) []Choice {
 func (t *Template) branches(args []*Node, line int) []Choice {
 	var both []Choice
 	for i, holds := range []bool{true, false} {
-		both = t.follow(both, Choice{When: t.assumeCondition(args[0].Text, holds)}, t.resolve(args[1+i]))
+		both = t.follow(both, Choice{When: t.assume(conditionIs(args[0].Text, holds))}, t.resolve(args[1+i]))
 	}
 	if len(both) > MaxChoices {
 		return only(&Node{Kind: Opaque, Line: line})
@@ -135,54 +144,6 @@ func (t *Template) selectItem(index, list *Node, line int) []Choice {
 			return unknown(line)
 		})
 	})
-}
-
-// findInMap takes a key that cannot be known to be any key of the mapping.
-func (t *Template) findInMap(args []*Node, line int) []Choice {
-	found := only(absent)
-	if mappings := t.root.Get("Mappings"); mappings != nil {
-		found = only(mappings)
-	}
-	for _, argument := range args[:3] {
-		keys := t.resolve(argument)
-		found = t.flatMap(found, func(level Choice) []Choice {
-			return t.flatMap(keys, func(key Choice) []Choice { return t.entries(level.Node, key) })
-		})
-	}
-
-	fallback := unknown(line)
-	if value := args[len(args)-1].Get("DefaultValue"); value != nil {
-		fallback = t.resolve(value)
-	}
-	for i := range found {
-		found[i].DefaultOf = "" // Every key that it may be has been taken.
-	}
-	return t.flatMap(found, func(c Choice) []Choice {
-		t.work.spend(len(c.Items))
-		// Mappings hold only text and lists of text. A function there could loop.
-		if c.Kind == Scalar || c.Kind == List && !slices.ContainsFunc(c.Items, func(n *Node) bool { return n.Kind != Scalar }) {
-			return only(c.Node)
-		}
-		return fallback
-	})
-}
-
-func (t *Template) entries(mapping *Node, key Choice) []Choice {
-	name, value := key.Text, mapping.Get(key.Text)
-	switch {
-	case value != nil && (key.DefaultOf == "" || len(mapping.Fields) > MaxChoices):
-		return only(value)
-	case value != nil:
-		name = Placeholder(key.DefaultOf)
-	case Known(name) || strings.Contains(name, Unknown) || len(mapping.Fields) == 0 || len(mapping.Fields) > MaxChoices:
-		return only(absent)
-	}
-	var choices []Choice
-	for _, f := range mapping.Fields {
-		choices = append(choices, Choice{Node: f.Value, When: t.assume(name, f.Key)})
-	}
-	t.work.spend(len(choices))
-	return choices
 }
 
 func only(n *Node) []Choice { return []Choice{{Node: n}} }

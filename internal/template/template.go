@@ -22,10 +22,10 @@ type Template struct {
 
 	root    *Node
 	byID    map[string]*Resource
-	values  map[string][]string // of parameters, where they are known
 	causes  map[fact][]fact
 	assumed map[fact]Assumptions
-	work    work
+	view    view
+	work    *work
 }
 
 // New returns the template whose tree is root, which must have a Resources key.
@@ -37,8 +37,7 @@ func New(root *Node) (*Template, error) {
 	}
 	for _, f := range section.Fields {
 		kind := f.Value.Get("Type").String()
-		if function, _ := f.Value.function(); strings.HasPrefix(f.Key, "Fn::") || function != "" ||
-			kind == "" && (f.Value.Get("Type") != nil || f.Value.Get(transformKey) != nil) {
+		if isLeftToMacro(f) {
 			t.Hidden = append(t.Hidden, f.Line)
 			continue
 		}
@@ -50,16 +49,27 @@ func New(root *Node) (*Template, error) {
 			ID: f.Key, Type: kind, Line: f.Line,
 			Properties: t.withGlobals(kind, f.Value.Get("Properties")),
 			Metadata:   f.Value.Get("Metadata"),
+			Condition:  f.Value.Get("Condition").String(),
 			index:      len(t.Resources),
 			dependsOn:  f.Value.Get("DependsOn"),
 		}
-		if r.Condition = f.Value.Get("Condition").String(); r.Condition != "" {
-			r.When = t.assumeCondition(r.Condition, true)
+		if r.Condition != "" {
+			r.When = t.assume(conditionIs(r.Condition, true))
 		}
 		t.Resources = append(t.Resources, r)
 		t.byID[r.ID] = r
 	}
 	return t, nil
+}
+
+// isLeftToMacro reports whether an entry of Resources is a function, or takes its
+// type from one.
+func isLeftToMacro(f Field) bool {
+	if function, _ := f.Value.function(); function != "" || strings.HasPrefix(f.Key, "Fn::") {
+		return true
+	}
+	kind := f.Value.Get("Type")
+	return kind.String() == "" && (kind != nil || f.Value.Get(transformKey) != nil)
 }
 
 // newTemplate returns a template that can resolve values, but has no resources yet.

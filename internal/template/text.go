@@ -46,7 +46,7 @@ func (t *Template) concat(heads []Choice, separator string, tails []Choice) []Ch
 		t.work.spend(len(tails) / 8) // Most tails of a parameter that recurs are passed over.
 		var joined []Choice
 		for _, tail := range tails {
-			if !head.When.Allows(tail.When) {
+			if !head.When.Allows(tail.When) || !head.Guessed.Allows(tail.Guessed) {
 				continue
 			}
 			text := tail.Text

@@ -1,0 +1,89 @@
+package macro
+
+import (
+	"errors"
+	"log/slog"
+	"slices"
+
+	"github.com/ensureslr/ensure-slr/internal/edit"
+	"github.com/ensureslr/ensure-slr/internal/need"
+	"github.com/ensureslr/ensure-slr/internal/plan"
+	"github.com/ensureslr/ensure-slr/internal/role"
+	"github.com/ensureslr/ensure-slr/internal/stack"
+	"github.com/ensureslr/ensure-slr/internal/template"
+)
+
+// maxTemplateSize is CloudFormation's limit on a processed template, in bytes.
+const maxTemplateSize = 1_000_000
+
+// transform returns the fragment with the plan applied. Only a bad option is an
+// error: a template's faults are for CloudFormation to report.
+func transform(log *slog.Logger, req Request) ([]byte, error) {
+	t, written := template.Salvage(req.Fragment)
+	options, err := need.ParseOptions(req.Options)
+	if err != nil {
+		if t != nil && t.HasSecrets() {
+			return nil, withoutValues(err)
+		}
+		return nil, err
+	}
+	passThrough := func(reason string) ([]byte, error) {
+		log.Warn("the template was passed through", "reason", reason)
+		return req.Fragment, nil
+	}
+	if t == nil {
+		return passThrough("it has no Resources section")
+	}
+
+	p := plan.Make(plan.Macro, &stack.Stack{Template: t, Options: options, Parameters: parameterValues(req)})[0]
+	logLimits(log, t, p)
+	fragment, err := edit.Splice(req.Fragment, written, p.Edits())
+	if err != nil {
+		return passThrough("a section that must be added to is not a plain mapping")
+	}
+	if len(fragment) > maxTemplateSize && len(req.Fragment) <= maxTemplateSize {
+		return passThrough("it would be over CloudFormation's limit of 1 MB")
+	}
+	log.Info("transformed", "declared", len(p.Declare), "waits", len(p.Waits), "blocked", len(p.Blocked))
+	return fragment, nil
+}
+
+func parameterValues(req Request) map[string][]string {
+	values := map[string][]string{}
+	for _, parameter := range req.Parameters.Entries() {
+		for _, item := range parameter.Value.Elements() {
+			values[parameter.Key] = append(values[parameter.Key], item.Text)
+		}
+	}
+	return values
+}
+
+// withoutValues keeps only the remedy of an error about an option. CloudFormation
+// has resolved the options, so any of them may hold a NoEcho parameter's value.
+func withoutValues(err error) error {
+	invalid, _ := errors.AsType[role.Invalid](err)
+	invalid.Problem = "an option is not valid, and is not shown here because the template has a NoEcho parameter"
+	return invalid
+}
+
+// logLimits says what the macro left undone, or could not see. It names no part of
+// the template: "slr check" does that.
+func logLimits(log *slog.Logger, t *template.Template, p plan.Plan) {
+	type entry struct {
+		service string
+		cause   plan.Cause
+	}
+	logged := map[entry]bool{}
+	for _, b := range p.Blocked {
+		if e := (entry{b.Role.Service, b.Cause}); !logged[e] {
+			logged[e] = true
+			log.Warn(`a need was left alone: run "slr check" on the template`, "service", e.service, "reason", e.cause)
+		}
+	}
+	if len(p.Doubts) > 0 {
+		log.Warn(`the template may need more roles: run "slr check" on it`, "notes", len(p.Doubts))
+	}
+	if len(p.Declare) > 0 && slices.ContainsFunc(t.Resources, (*template.Resource).IsNested) {
+		log.Warn(`a macro cannot see whether a nested stack declares one of these roles natively: run "slr check" on the templates together`)
+	}
+}

@@ -1,0 +1,76 @@
+package plan
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/ensureslr/ensure-slr/internal/contract"
+	"github.com/ensureslr/ensure-slr/internal/need"
+	"github.com/ensureslr/ensure-slr/internal/role"
+	"github.com/ensureslr/ensure-slr/internal/stack"
+	"github.com/ensureslr/ensure-slr/internal/template"
+)
+
+// Permissions holds the services for whose roles some stacks need each right.
+type Permissions struct {
+	Create, Describe, Delete []string
+	// Notes name the roles that may be needed too.
+	Notes []Note
+}
+
+// PermissionsFor returns what it takes to ensure the roles that stacks need or
+// declare, in whichever account.
+func PermissionsFor(stacks ...*stack.Stack) Permissions {
+	var p Permissions
+	needs := need.Find(stacks...)
+	for _, place := range needs.Places {
+		s := needs.Of(place)
+		for _, n := range s.Needs() {
+			if isWanted(n) {
+				p.Create = appendNew(p.Create, n.Service)
+			}
+		}
+		for _, service := range s.Options.Include {
+			p.Create = appendNew(p.Create, service)
+		}
+		for _, d := range s.Declarations().All {
+			p.addDeclaration(s, d)
+		}
+		for _, note := range s.Notes() {
+			if note.Doubt {
+				p.Notes = append(p.Notes, Note{place.Stack, note})
+			}
+		}
+	}
+	return p
+}
+
+func (p *Permissions) addDeclaration(s *need.Stack, d need.Declaration) {
+	service := d.Spec.Service
+	if !template.Known(service) || role.ValidateService(service) != nil {
+		message := fmt.Sprintf("This declares the role of %s, which the policy cannot name. Give its principal as an argument.", role.Quote(service))
+		p.Notes = append(p.Notes, Note{s.Place.Stack, stack.Note{Resource: d.Resource.ID, Line: d.Line, Message: message}})
+		return
+	}
+	p.Create = appendNew(p.Create, service)
+	if !need.IsOurs(s.Template, d.Resource) {
+		return
+	}
+	if d.Resource.Properties.Get(contract.PropDescription) != nil {
+		p.Describe = appendNew(p.Describe, service)
+	}
+	mayBeTrue := func(c template.Choice) bool {
+		return !c.IsEmpty() && (!strings.EqualFold(c.Text, "false") || len(c.Guessed) > 0)
+	}
+	if slices.ContainsFunc(s.Template.Value(d.Resource, contract.PropDeleteOnRemoval), mayBeTrue) {
+		p.Delete = appendNew(p.Delete, service)
+	}
+}
+
+func appendNew(services []string, service string) []string {
+	if slices.Contains(services, service) {
+		return services
+	}
+	return append(services, service)
+}
