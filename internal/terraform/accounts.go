@@ -87,13 +87,13 @@ func (t *translator) accountsBySignIn(p *plan, signIns map[string]string, resour
 // signIn returns a text that is equal for providers that sign in alike. A
 // provider that differs only in its region has the same roles.
 func (p provider) signIn() string {
-	text := ""
+	var text strings.Builder
 	for _, argument := range credentialArguments {
 		if expression := p.Expressions[argument]; expression != nil {
-			text += fmt.Sprintln(p.Module, argument, expression)
+			fmt.Fprintln(&text, p.Module, argument, expression)
 		}
 	}
-	return text
+	return text.String()
 }
 
 // account returns the account that the provider's arguments name, or "".
