@@ -24,6 +24,7 @@ var Rules = []Rule{
 	undeclaredRole,
 	unorderedRole,
 	nativeRole,
+	deletesRole,
 	protectedRole,
 	duplicateRoleName,
 	rolePath,
