@@ -11,7 +11,8 @@ from cfnlint.schema import PROVIDER_SCHEMA_MANAGER
 from samtranslator.model import sam_resources
 from samtranslator.plugins.globals.globals import Globals
 
-REGION = "us-east-1"
+# Device Farm is only in the second.
+REGIONS = ["us-east-1", "us-west-2"]
 
 # What the schemas of cfn-lint 1.47.1 lack, and so nothing checks. Each is a type, or a type and a path.
 UNCHECKED = {
@@ -19,6 +20,10 @@ UNCHECKED = {
     "Custom::AWSCDK-EKS-Cluster",
     "Custom::AWSCDK-EKS-FargateProfile",
     "Custom::DynamoDBReplica",
+    # Only Terraform's aws_instance has this.
+    "AWS::EC2::Instance InstanceMarketOptions.MarketType",
+    # A policy is free-form JSON.
+    "AWS::IAM::Role AssumeRolePolicyDocument.Statement.Principal.Service",
     # That release, or its SAM translator, lacks these.
     "AWS::BedrockAgentCore::GatewayTarget PrivateEndpoint.ManagedVpcResource",
     "AWS::BedrockAgentCore::OAuth2CredentialProvider",
@@ -48,9 +53,10 @@ def schema_of(kind):
     if kind in SAM_TYPES:
         # The translator lists only a type's own properties, so it allows anything below them.
         return {"properties": dict.fromkeys(SAM_TYPES[kind], {})}
-    if kind not in PROVIDER_SCHEMA_MANAGER.get_resource_types(REGION):
-        raise Unknown(kind)
-    return PROVIDER_SCHEMA_MANAGER.get_resource_schema(REGION, kind).schema
+    for region in REGIONS:
+        if kind in PROVIDER_SCHEMA_MANAGER.get_resource_types(region):
+            return PROVIDER_SCHEMA_MANAGER.get_resource_schema(region, kind).schema
+    raise Unknown(kind)
 
 
 def forms(root, schema):
@@ -101,6 +107,8 @@ def main():
                 continue
             rows += 1
             kind, _, *words = line.split()
+            if kind.startswith("aws_"):
+                continue  # A test of internal/terraform checks Terraform's types.
             try:
                 schema_of(kind)
                 for clause in filter(None, " ".join(words).split(" and ")):

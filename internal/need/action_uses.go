@@ -9,7 +9,11 @@ import (
 
 // addActionUses adds the roles that granted actions need at run time.
 func (f *finder) addActionUses(all *grants) {
+	mayCallAnything := func(holder *identity) bool { return !holder.onlyForService }
 	for _, p := range all.policies {
+		if len(p.holders) > 0 && !slices.ContainsFunc(p.holders, mayCallAnything) {
+			continue
+		}
 		for _, action := range p.actions {
 			f.addActionUse(p, action)
 		}
@@ -35,6 +39,9 @@ func (f *finder) addActionUse(p *policy, action grantedAction) {
 	policyAllows := slices.ContainsFunc(p.creates, allows)
 	everyHolderMay := len(p.holders) > 0
 	for _, holder := range p.holders {
+		if holder.onlyForService {
+			continue
+		}
 		holderMay := policyAllows || slices.ContainsFunc(holder.creates, allows)
 		everyHolderMay = everyHolderMay && holderMay
 		if holder.resource != nil && !p.resource.Deployed {

@@ -10,9 +10,9 @@ import (
 )
 
 func TestActionTableIsWellFormed(t *testing.T) {
-	row := regexp.MustCompile(`^[a-z0-9-]+:[A-Z]\w+\t(\S+)\t(caller|nobody)\n$`)
+	row := regexp.MustCompile(`^[a-z0-9-]+:(?:[A-Z]\w+\*?|\*)\t(\S+)\t(?:caller|nobody)(?:\t(?:on|with) \S+)?\n$`)
 	for line := range strings.Lines(actionData) {
-		if strings.HasPrefix(line, "#") {
+		if line == "\n" || strings.HasPrefix(line, "#") {
 			continue
 		}
 		m := row.FindStringSubmatch(line)
@@ -26,13 +26,12 @@ func TestActionTableIsWellFormed(t *testing.T) {
 
 func TestActionNeeds(t *testing.T) {
 	for action, want := range map[string][]actionNeed{
-		"ec2:CreateFleet":      {{"spot.amazonaws.com", true}},
-		"EC2:createfleet":      {{"spot.amazonaws.com", true}},
-		"lex:PutBot":           {{"lex.amazonaws.com", false}},
-		"ec2:RequestSpotFleet": {{"spot.amazonaws.com", false}, {"spotfleet.amazonaws.com", false}},
+		"ec2:CreateFleet":      {{service: "spot.amazonaws.com", callerCreates: true}},
+		"EC2:createfleet":      {{service: "spot.amazonaws.com", callerCreates: true}},
+		"lex:PutBot":           {{service: "lex.amazonaws.com"}},
+		"ec2:RequestSpotFleet": {{service: "spot.amazonaws.com"}, {service: "spotfleet.amazonaws.com"}},
 
 		"ec2:Create*":                     nil,
-		"ec2:RunInstances":                nil,
 		"ecs:RunTask":                     nil,
 		"aps:CreateScraper":               nil,
 		"resource-explorer-2:CreateIndex": nil,

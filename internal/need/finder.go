@@ -28,11 +28,13 @@ func (s *Stack) find() ([]Need, []stack.Note) {
 	f.addNamedUses()
 	for _, r := range s.Template.Resources {
 		f.addTriggerUses(r)
+		f.noteManagementAccount(r)
 	}
 	for _, arn := range s.ARNs() {
 		f.addARNUses(arn)
 	}
 	f.addActionUses(s.grants())
+	f.addTrustUses()
 
 	var needs []Need
 	for _, spec := range slices.SortedFunc(maps.Keys(f.uses), compareSpecs) {

@@ -37,6 +37,9 @@ type grants struct {
 type identity struct {
 	resource *template.Resource // nil if it is made elsewhere
 	creates  []createGrant
+	// onlyForService is true if only a service that makes its own, fixed calls can
+	// use the identity.
+	onlyForService bool
 }
 
 func findGrants(t *template.Template) *grants {
@@ -89,6 +92,7 @@ func (g *grants) readIdentity(r *template.Resource) (holder *identity, documents
 	nameProperty, isIdentity := identityTypes[r.Type]
 	switch {
 	case isIdentity:
+		holder.onlyForService = trustsOnlyFixedCallers(t, r)
 		g.identities[template.Placeholder(r.ID)] = holder
 		for _, name := range t.Value(r, nameProperty) {
 			if name.Text != "" && !strings.Contains(name.Text, template.Unknown) {

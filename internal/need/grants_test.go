@@ -77,3 +77,60 @@ func TestNeedsAtRunTime(t *testing.T) {
 		})
 	}
 }
+
+func allow(actions, resource string) string {
+	return "{Effect: Allow, Action: [" + actions + "], Resource: '" + resource + "'}"
+}
+
+func TestEvidenceInAPolicy(t *testing.T) {
+	const linked = "arn:aws:iam::*:role/aws-service-role/"
+	for statement, want := range map[string]string{
+		allow("'servicequotas:*'", "*"):                                  "servicequotas likely A",
+		allow("'RDS:create*'", "*"):                                      "rds likely A",
+		allow("'rds:Describe*', 'logs:*', 'kms:*', 'apigateway:*'", "*"): "",
+		allow("elasticache:DeleteCacheCluster", "*"):                     "elasticache likely A",
+
+		allow("apigateway:POST", "arn:aws:apigateway:*::/domainnames"):        "ops.apigateway likely A",
+		allow("apigateway:POST", "arn:aws:apigateway:*::/apikeys"):            "",
+		allow("apigateway:GET", "arn:aws:apigateway:*::/domainnames"):         "",
+		allow("ec2:RunInstances", "arn:aws:ec2:*:*:spot-instances-request/*"): "spot likely A",
+		allow("ec2:RunInstances", "*"):                                        "",
+
+		allow("iam:PassRole", linked+"config.amazonaws.com/AWSServiceRoleForConfig*"):                     "config likely A",
+		allow("iam:PassRole", linked+"autoscaling.amazonaws.com/AWSServiceRoleForAutoScaling_web"):        "",
+		allow("iam:PassRole", linked+"replicator.lambda.amazonaws.com/AWSServiceRoleForLambdaReplicator"): "",
+
+		allow("cloudwatch:PutMetricAlarm", "*"):                                            "",
+		allow("cloudwatch:PutMetricAlarm", "*") + ", " + allow("ec2:StopInstances", "*"):   "events likely A",
+		allow("application-autoscaling:RegisterScalableTarget, dynamodb:UpdateTable", "*"): "dynamodb.application-autoscaling likely A",
+	} {
+		expect.Equal(t, statement, levels(t, roleWith(statement)), want)
+	}
+}
+
+func trusting(id, principal string) string {
+	return id + " IAM::Role {AssumeRolePolicyDocument: " + document("{Effect: Allow, Principal: "+principal+"}") + "}"
+}
+
+func TestAGrantThatOnlyAServiceCanUse(t *testing.T) {
+	const firehose = "{Service: firehose.amazonaws.com}"
+	policy := "P IAM::Policy {Roles: [!Ref A, !Ref B], PolicyDocument: " + document(fleet) + "}"
+	for principal, want := range map[string]string{
+		firehose: "",
+		"{Service: !Sub 'logs.${AWS::URLSuffix}'}":                  "",
+		"{Service: [firehose.amazonaws.com, lambda.amazonaws.com]}": "spot likely B P",
+		"{Service: firehose.amazonaws.com, AWS: '111122223333'}":    "spot likely B P",
+		"{AWS: '111122223333'}":                                     "spot likely B P",
+		"{Service: !Ref Open}":                                      "spot likely B P",
+	} {
+		expect.Equal(t, principal, levels(t, trusting("A", firehose), trusting("B", principal), policy), want)
+	}
+}
+
+func TestEvidenceInTheServiceThatARoleTrusts(t *testing.T) {
+	scheduler := trusting("A", "{Service: ecs.amazonaws.com}")
+	expect.Equal(t, "alone", levels(t, scheduler), "ecs likely A")
+	expect.Equal(t, "with a better sign", levels(t, scheduler, "C ECS::Cluster"), "ecs required C")
+	expect.Equal(t, "a fleet", levels(t, trusting("A", "{Service: !Sub 'spotfleet.${AWS::URLSuffix}'}")), "spot likely A; spotfleet likely A")
+	expect.Equal(t, "a function", levels(t, trusting("A", "{Service: lambda.amazonaws.com}")), "")
+}

@@ -7,6 +7,7 @@ import (
 	"github.com/ensureslr/ensure-slr/internal/role"
 	"github.com/ensureslr/ensure-slr/internal/stack"
 	"github.com/ensureslr/ensure-slr/internal/template"
+	"github.com/ensureslr/ensure-slr/internal/testbed/expect"
 	"github.com/ensureslr/ensure-slr/internal/testbed/sample"
 )
 
@@ -23,25 +24,25 @@ var needCases = map[string]string{
 	"ECS::Service":                                       "ecs!",
 	"ECS::Service {Role: !Ref Open}":                     "",
 	"ECS::Service {Role: !Ref Blank}":                    "ecs!",
-	"ECS::Service !Transform {Name: Macro}":              "?",
+	"ECS::Service !Transform {Name: Macro}":              "ecs~",
 	"ECS::Service {Role: !If [C, x, !Ref AWS::NoValue]}": "ecs!",
 	"ApplicationAutoScaling::ScalableTarget {ServiceNamespace: ecs}":                  "ecs.application-autoscaling!",
 	"ApplicationAutoScaling::ScalableTarget {ServiceNamespace: !If [C, rds, lambda]}": "lambda.application-autoscaling! rds.application-autoscaling!",
 	"ApplicationAutoScaling::ScalableTarget {ServiceNamespace: elasticmapreduce}":     "",
 	"ApplicationAutoScaling::ScalableTarget {ServiceNamespace: !Ref Open}":            "?",
-	"Custom::AWSCDK-EKS-Cluster":                                                                                           "eks! elasticloadbalancing!",
-	"EKS::Cluster":                                                                                                         "eks! elasticloadbalancing!",
-	"EKS::Cluster {OutpostConfig: {A: b}}":                                                                                 "eks! elasticloadbalancing! outposts.eks-local",
+	"Custom::AWSCDK-EKS-Cluster":                                                                                           "eks! elasticloadbalancing~",
+	"EKS::Cluster":                                                                                                         "eks! elasticloadbalancing~",
+	"EKS::Cluster {OutpostConfig: {A: b}}":                                                                                 "eks! elasticloadbalancing~ outposts.eks-local",
 	"OpenSearchService::Domain":                                                                                            "",
 	"OpenSearchService::Domain {VPCOptions: !Ref AWS::NoValue}":                                                            "",
-	"OpenSearchService::Domain {VPCOptions: {SubnetIds: [a]}}":                                                             "es! opensearchservice!",
-	"Elasticsearch::Domain {VPCOptions: {SubnetIds: [a]}}":                                                                 "es! opensearchservice!",
-	"Elasticsearch::Domain {DomainEndpointOptions: {CustomEndpointCertificateArn: a}}":                                     "es!",
+	"OpenSearchService::Domain {VPCOptions: {SubnetIds: [a]}}":                                                             "es~ opensearchservice!",
+	"Elasticsearch::Domain {VPCOptions: {SubnetIds: [a]}}":                                                                 "es! opensearchservice~",
+	"Elasticsearch::Domain {DomainEndpointOptions: {CustomEndpointCertificateArn: a}}":                                     "es! opensearchservice~",
 	"Batch::ComputeEnvironment {ComputeResources: {Type: FARGATE_SPOT}}":                                                   "batch!",
 	"Batch::ComputeEnvironment {ServiceRole: a, ComputeResources: {Type: SPOT}}":                                           "spot! spotfleet!",
 	"Batch::ComputeEnvironment {ServiceRole: a, ComputeResources: {Type: SPOT, AllocationStrategy: BEST_FIT}}":             "spot! spotfleet!",
 	"Batch::ComputeEnvironment {ServiceRole: a, ComputeResources: {Type: SPOT, AllocationStrategy: BEST_FIT_PROGRESSIVE}}": "spot!",
-	"OpenSearchService::Domain {DomainEndpointOptions: {CustomEndpointCertificateArn: a}}":                                 "es! opensearchservice!",
+	"OpenSearchService::Domain {DomainEndpointOptions: {CustomEndpointCertificateArn: a}}":                                 "es~ opensearchservice!",
 	"ECS::Service {Cluster: !Ref Open}":                                                                                    "ecs~",
 	"EC2::LaunchTemplate {LaunchTemplateData: {InstanceMarketOptions: {MarketType: spot}}}":                                "spot~",
 	"EKS::Nodegroup":                                               "autoscaling eks-nodegroup!",
@@ -52,6 +53,13 @@ var needCases = map[string]string{
 	"Connect::Instance":                                            "",
 	"DynamoDB::GlobalTable {Replicas: [{Region: a}]}":              "",
 	"DynamoDB::GlobalTable {Replicas: [{Region: a}, {Region: b}]}": "replication.dynamodb",
+
+	"RUM::AppMonitor":                                             "rum",
+	"AccessAnalyzer::Analyzer {Type: ACCOUNT}":                    "access-analyzer",
+	"AccessAnalyzer::Analyzer {Type: ORGANIZATION_UNUSED_ACCESS}": "access-analyzer ?",
+
+	"ElasticBeanstalk::Environment": "autoscaling elasticbeanstalk elasticloadbalancing maintenance.elasticbeanstalk",
+	"ElasticBeanstalk::Environment {OptionSettings: [{OptionName: IamInstanceProfile}, {OptionName: ServiceRole}, {Value: SingleInstance}]}": "autoscaling",
 
 	"EC2::SpotFleet":                "spot! spotfleet!",
 	"EC2::EC2Fleet":                 "ec2fleet!",
@@ -77,9 +85,7 @@ var needCases = map[string]string{
 	"CloudWatch::Alarm {AlarmActions: [!Sub 'arn:aws:automate:${AWS::Region}:ec2:stop']}":                           "events",
 	"CloudWatch::Alarm {AlarmActions: [!Ref Stream]}":                                                               "",
 	"WAFv2::LoggingConfiguration {LogDestinationConfigs: [!GetAtt Stream.Arn]}":                                     "wafv2",
-	"ElasticBeanstalk::Environment": "elasticbeanstalk",
-	"ElasticBeanstalk::Environment {OptionSettings: [{OptionName: A}, {OptionName: ServiceRole}]}": "",
-	"EMR::Cluster {Instances: {CoreInstanceGroup: {Market: SPOT}}}":                                "elasticmapreduce spot",
+	"EMR::Cluster {Instances: {CoreInstanceGroup: {Market: SPOT}}}":                                                 "elasticmapreduce spot",
 
 	sample.Key("Principal: {AWS: [!Sub '" + sample.ScalingARN + "']}"):                                                                                  "autoscaling!",
 	sample.Key("Principal: {AWS: !Sub '" + sample.ScalingARN + "_web'}"):                                                                                "autoscaling_web!",
@@ -146,6 +152,40 @@ func TestTriggersNameKnownServices(t *testing.T) {
 			if !role.Seen(trigger.service) {
 				t.Errorf("%s: the catalogue lacks %s", resourceType, trigger.service)
 			}
+		}
+	}
+}
+
+// levels returns the needs of some resources, each with its level and its users.
+func levels(t *testing.T, resources ...string) string {
+	t.Helper()
+	var all []string
+	for _, need := range alone(sample.Stack(t, resources...)).Needs() {
+		line := strings.TrimSuffix(need.Service, ".amazonaws.com") + " " + string(need.Level)
+		for _, use := range need.Uses {
+			line += " " + use.Resource.ID
+		}
+		all = append(all, line)
+	}
+	return strings.Join(all, "; ")
+}
+
+func TestEitherSearchRoleMakesTheOtherOnlyLikely(t *testing.T) {
+	const domain = "D OpenSearchService::Domain {VPCOptions: {SubnetIds: [a]}}"
+	expect.Equal(t, "with neither", levels(t, domain), "es likely D; opensearchservice required D")
+	expect.Equal(t, "with the older", levels(t, domain, "Es IAM::ServiceLinkedRole {AWSServiceName: es.amazonaws.com}"),
+		"es likely D; opensearchservice likely D")
+}
+
+func TestOnlyARefusalMakesANeedSure(t *testing.T) {
+	for resource, want := range map[string]bool{
+		"LicenseManager::License":                                    true,
+		"Batch::ComputeEnvironment {ComputeResources: {Type: SPOT}}": false,
+		"Elasticsearch::Domain {VPCOptions: {SubnetIds: [a]}}":       false,
+		"EKS::Cluster": false,
+	} {
+		for _, need := range alone(sample.Stack(t, "R "+resource)).Needs() {
+			expect.Equal(t, resource+" is sure of "+need.Service, need.Uses[0].Cases[0].Sure, want)
 		}
 	}
 }

@@ -16,6 +16,7 @@ type policy struct {
 	holders  []*identity
 	actions  []grantedAction // the first for each role and set of assumptions
 	creates  []createGrant
+	services map[string]bool // the prefixes of all allowed actions
 }
 
 // grantedAction is an allowed action that needs a role.
@@ -39,7 +40,7 @@ type createGrant struct {
 }
 
 func readPolicy(t *template.Template, r *template.Resource, documents []template.Choice) *policy {
-	p := &policy{resource: r}
+	p := &policy{resource: r, services: map[string]bool{}}
 	for _, document := range documents {
 		for _, statement := range Statements(t, document) {
 			if statement.Allows() {
@@ -47,6 +48,9 @@ func readPolicy(t *template.Template, r *template.Resource, documents []template
 			}
 		}
 	}
+	p.actions = slices.DeleteFunc(p.actions, func(a grantedAction) bool {
+		return a.otherService != "" && !p.services[a.otherService]
+	})
 	return p
 }
 
@@ -54,15 +58,43 @@ func (p *policy) add(statement Statement) {
 	creates := false
 	for _, action := range statement.Find("Action") {
 		creates = creates || matches(action.Text, createAction)
-		for _, need := range actionNeeds(action.Text) {
-			granted := grantedAction{name: action.Text, when: action.Given(), actionNeed: need}
-			if !slices.ContainsFunc(p.actions, granted.repeats) {
-				p.actions = append(p.actions, granted)
-			}
-		}
+		service, _, _ := strings.Cut(action.Text, ":")
+		p.services[strings.ToLower(service)] = true
+		p.addNeeds(statement, action)
 	}
 	if creates {
 		p.creates = append(p.creates, readCreateGrant(statement))
+	}
+}
+
+// addNeeds adds the roles that one action of a statement needs.
+func (p *policy) addNeeds(statement Statement, action template.Choice) {
+	// evidence is the action itself, or the Resource that shows the need.
+	add := func(need actionNeed, evidence template.Choice) {
+		when, possible := action.Given().And(evidence.Given())
+		granted := grantedAction{name: action.Text, when: when, actionNeed: need}
+		if possible && !slices.ContainsFunc(p.actions, granted.repeats) {
+			p.actions = append(p.actions, granted)
+		}
+	}
+
+	if strings.EqualFold(action.Text, "iam:PassRole") {
+		for _, resource := range statement.Find("Resource") {
+			if need, ok := passedRole(resource.Text); ok {
+				add(need, resource)
+			}
+		}
+	}
+	for _, need := range actionNeeds(action.Text) {
+		if need.resource == "" {
+			add(need, action)
+			continue
+		}
+		for _, resource := range statement.Find("Resource") {
+			if strings.Contains(resource.Text, need.resource) {
+				add(need, resource)
+			}
+		}
 	}
 }
 

@@ -74,6 +74,19 @@ func several(path string) clause {
 	}}
 }
 
+// mayBeAbsent holds if it cannot be known whether a property is set at all.
+func mayBeAbsent(path string) clause {
+	return clause{"that may have no " + path, func(t *template.Template, r *template.Resource) answer {
+		var got answer
+		for _, c := range choicesAt(t, r, path) {
+			if c.Kind == template.Opaque {
+				got = got.or(answer{verdict: yes, when: []template.Assumptions{c.Given()}})
+			}
+		}
+		return got
+	}}
+}
+
 // refersTo holds if a property refers to a resource of a type that meets a clause.
 func refersTo(path, resourceType string, inner clause) clause {
 	text := strings.TrimSpace("with " + path + " set to an " + resourceType + " " + inner.text)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/ensureslr/ensure-slr/internal/role"
+	"github.com/ensureslr/ensure-slr/internal/stack"
 	"github.com/ensureslr/ensure-slr/internal/template"
 )
 
@@ -26,13 +27,7 @@ func (f *finder) addTriggerUses(r *template.Resource) {
 		}
 		switch {
 		case got.verdict == yes:
-			f.add(role.Spec{Service: trigger.service}, evidence{
-				resource: r,
-				cause:    trigger.cause,
-				why:      trigger.why(r),
-				when:     got.when,
-				sure:     trigger.cause == NeverCreated && !got.guessed,
-			})
+			f.addTriggerUse(r, trigger, got)
 		case got.verdict == maybe && f.CanFail(trigger.cause):
 			questions = addQuestion(questions, got, trigger.service)
 		}
@@ -44,6 +39,32 @@ func (f *finder) addTriggerUses(r *template.Resource) {
 		if len(question.services) > 0 {
 			f.doubt(r, r.Line, question.word(r), question.services...)
 		}
+	}
+}
+
+// addTriggerUse adds the need of a trigger whose clause holds.
+func (f *finder) addTriggerUse(r *template.Resource, trigger trigger, got answer) {
+	e := evidence{resource: r, cause: trigger.cause, why: trigger.why(r), when: got.when, sure: trigger.sure && !got.guessed}
+	if trigger.alternative != "" {
+		alternative := role.Spec{Service: trigger.alternative}
+		likely := evidence{resource: r, cause: Probable, why: e.why, when: e.when}
+		f.add(alternative, likely)
+		if f.isProvided(alternative) || f.DeclaredBy(alternative) != nil {
+			e = likely
+		}
+	}
+	f.add(role.Spec{Service: trigger.service}, e)
+}
+
+// noteManagementAccount notes the roles that r may need in another account.
+func (f *finder) noteManagementAccount(r *template.Resource) {
+	for _, trigger := range managementTriggersByType()[r.Type] {
+		if r.Deployed || trigger.clause.test(f.Template, r).verdict != yes {
+			continue
+		}
+		message := fmt.Sprintf("If a delegated administrator deploys this, the organization's management account "+
+			`needs the role of %s too. Run "slr ensure %[1]s" there.`, trigger.service)
+		f.note(stack.Note{Resource: r.ID, Line: r.Line, Message: message})
 	}
 }
 

@@ -1,0 +1,34 @@
+package cli_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/ensureslr/ensure-slr/internal/testbed/expect"
+)
+
+// The cases are written after public failure reports. Their results are model-labelled.
+func TestNeedCases(t *testing.T) {
+	t.Chdir("testdata/needs")
+	for _, c := range []struct {
+		file   string
+		status int
+		result string
+	}{
+		{"batch-grant.yaml", 0, "batch likely; spot likely"},
+		{"domain-deployer-policy.yaml", 0, "ops.apigateway likely"},
+		{"eks-cluster.yaml", 1, "eks required; elasticloadbalancing likely; undeclared-role: Kube"},
+		{"grant-to-a-service.yaml", 0, ""},
+		{"one-search-role.yaml", 0, "es likely; opensearchservice required declared"},
+		{"one-service-wildcard.yaml", 0, "servicequotas likely"},
+		{"organization-analyzer.yaml", 0, "access-analyzer automatic; note: Analyzer"},
+		{"recorder-grant.yaml", 0, "config likely"},
+		{"recovery-alarm.yaml", 0, "events likely"},
+		{"rum-app-monitor.yaml", 0, "rum automatic"},
+		{"scalable-target-names-its-role.yaml", 1, "ecs.application-autoscaling required; undeclared-role: Target"},
+		{"service-role-only.yaml", 0, "ecs likely"},
+	} {
+		expect.Equal(t, c.file, strings.Join(summarize(t, c.status, c.file), "; "), c.result)
+	}
+	expect.Lacks(t, slr(t, 1, "check", "scalable-target-names-its-role.yaml").out, "never creates")
+}
