@@ -1,6 +1,7 @@
 package cli_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -17,9 +18,9 @@ const plans = "../terraform/testdata/"
 func TestPlans(t *testing.T) {
 	for folder, want := range map[string][]string{
 		"first": {
-			"autoscaling required", "ecs required declared", "eks required", "elasticache automatic declared", "elasticloadbalancing required",
+			"autoscaling required", "ecs required declared", "eks required", "elasticache automatic declared", "elasticloadbalancing likely",
 			"undeclared-role: aws_kms_key.document", "undeclared-role: aws_kms_key.literal",
-			"undeclared-role: aws_eks_cluster.main", "undeclared-role: aws_eks_cluster.main",
+			"undeclared-role: aws_eks_cluster.main",
 			"native-role: aws_iam_service_linked_role.ecs",
 			`native-role: aws_iam_service_linked_role.many["elasticache.amazonaws.com"]`,
 			`native-role: aws_iam_service_linked_role.many["spot.amazonaws.com"]`,
@@ -38,16 +39,63 @@ func TestPlans(t *testing.T) {
 			"bad-property: aws_ecs_service.with_role",
 		},
 		"unknowns": {
-			"autoscaling required", "batch required", "es required", "opensearchservice required", "spot likely",
+			"autoscaling required", "batch required", "es likely", "opensearchservice required", "spot likely",
 			"undeclared-role: module.null.aws_autoscaling_group.this", "undeclared-role: module.unset.aws_autoscaling_group.this",
 			"undeclared-role: aws_batch_compute_environment.maybe_spot",
-			"undeclared-role: aws_opensearch_domain.in_vpc", "undeclared-role: aws_opensearch_domain.in_vpc",
-			"note: aws_batch_compute_environment.maybe_spot", "note: aws_opensearch_domain.maybe", "note: module.either.aws_autoscaling_group.this",
+			"undeclared-role: aws_opensearch_domain.in_vpc",
+			"note: aws_batch_compute_environment.maybe_spot", "note: aws_opensearch_domain.maybe",
 		},
 		"accounts": {"duplicate-role-name: module.west.aws_iam_role.audit"},
 	} {
 		expect.Same(t, folder, summarize(t, 1, plans+folder+"/plan.json"), want...)
 	}
+}
+
+// The cases are written after public failure reports. Their results are model-labelled.
+func TestPlanCases(t *testing.T) {
+	for _, c := range []struct {
+		file   string
+		status int
+		result string
+	}{
+		{"counted-lookup/plan.json", 1, "es required; undeclared-role: data.aws_iam_role.search; note: "},
+		{"deletes-role.plan.json", 1, "deletes-role: aws_iam_service_linked_role.backup"},
+		{"elasticache-cleanup.plan.json", 0, "elasticache likely"},
+		{"failed-lookup.plan.json", 1, "redshift required; undeclared-role: data.aws_iam_role.linked; note: "},
+		{"key-module/plan.json", 1, "autoscaling required; undeclared-role: module.key.aws_kms_key.this[0]"},
+		{"operator/plan.json", 0, "rds likely"},
+		{"rum-app-monitor.plan.json", 0, "rum automatic"},
+		{"spot-fleet-role-only.plan.json", 0, "spot likely; spotfleet likely"},
+		{"null-through-local/plan.json", 1, "batch required; ecs likely; undeclared-role: aws_batch_compute_environment.jobs"},
+		{"unknown-policy/plan.json", 0, "note: aws_iam_policy.launcher; note: aws_kms_key.disks"},
+		{"unmapped-types/plan.json", 0, "agentless.inspector2 automatic; inspector2 automatic; lakeformation automatic; " +
+			"macie automatic; spot automatic; note: aws_cloudformation_stack.wrapped"},
+	} {
+		expect.Equal(t, c.file, strings.Join(summarize(t, c.status, plans+"cases/"+c.file), "; "), c.result)
+	}
+	expect.Contains(t, slr(t, 0, "check", plans+"cases/unknown-policy/plan.json").out, "and maybe more")
+}
+
+func TestEnsureLeavesTheRolesOfAnotherSignIn(t *testing.T) {
+	const plan = `{"format_version":"1.2","resource_changes":[
+		{"address":"aws_ecs_cluster.a","type":"aws_ecs_cluster","name":"a","change":{"actions":["create"]}},
+		{"address":"aws_rds_cluster.b","type":"aws_rds_cluster","name":"b","change":{"actions":["create"]}}],
+		"configuration":{"provider_config":{
+			"aws":{"name":"aws","expressions":{%s}},
+			"aws.audit":{"name":"aws","expressions":{"profile":{"constant_value":"SECRET"}}},
+			"kubernetes":{"name":"kubernetes"}},
+		"root_module":{"resources":[
+			{"address":"aws_ecs_cluster.a","provider_config_key":"aws"},
+			{"address":"aws_rds_cluster.b","provider_config_key":"aws.audit"}]}}}`
+
+	bed := newAccount(t)
+	got := piped(t, 0, fmt.Sprintf(plan, ""), "ensure", "--template", "-")
+	expect.Same(t, "roles", bed.IAM.Names(), ecsRole)
+	expect.Contains(t, got.err, "the provider aws.audit", "rds.amazonaws.com")
+	expect.Lacks(t, got.out+got.err, "SECRET")
+
+	piped(t, 0, fmt.Sprintf(plan, `"profile":{"constant_value":"SECRET"}`), "ensure", "--template", "-")
+	expect.Same(t, "roles, if both sign in alike", bed.IAM.Names(), ecsRole, "AWSServiceRoleForRDS")
 }
 
 func TestARolesPathInAPlanThatShowsItsAccount(t *testing.T) {

@@ -29,6 +29,7 @@ func accountIn(text string) string {
 // accountGroup is the resources of a plan that are in one account.
 type accountGroup struct {
 	account   string // empty if it is not known
+	signIn    string // as in [stack.Stack]
 	resources []*resource
 }
 
@@ -36,8 +37,12 @@ type accountGroup struct {
 // resources whose providers sign in alike are together.
 func (t *translator) groupByAccount(p *plan, resources []*resource) []*accountGroup {
 	signIns := map[string]string{}
+	awsSignIns := map[string]bool{}
 	for key, provider := range p.Configuration.Providers {
-		signIns[key] = provider.signIn()
+		if provider.Name == "aws" {
+			signIns[key] = provider.signIn()
+			awsSignIns[signIns[key]] = true
+		}
 	}
 	accounts := t.accountsBySignIn(p, signIns, resources)
 
@@ -53,6 +58,10 @@ func (t *translator) groupByAccount(p *plan, resources []*resource) []*accountGr
 		if byKey[key] == nil {
 			byKey[key] = &accountGroup{account: account}
 			groups = append(groups, byKey[key])
+			// Where a plan signs in in only one way, that is taken to be the user's way.
+			if account == "" && signIn != "" && len(awsSignIns) > 1 {
+				byKey[key].signIn = "the provider " + r.provider
+			}
 		}
 		byKey[key].resources = append(byKey[key].resources, r)
 	}

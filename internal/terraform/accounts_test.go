@@ -43,7 +43,7 @@ func TestTheAccountOfAProvider(t *testing.T) {
 	const plan = `{"format_version":"1.2",
 		"variables":{"id":{"value":"111111111111"},"arn":{"value":"arn:aws:iam::222222222222:role/Deploy"},"name":{"value":"Deploy"}},
 		"resource_changes":[{"address":"aws_ecs_cluster.a","type":"aws_ecs_cluster","name":"a","change":{"actions":["create"]}}],
-		"configuration":{"provider_config":{"aws":{"expressions":{%s}}},
+		"configuration":{"provider_config":{"aws":{"name":"aws","expressions":{%s}}},
 		"root_module":{"resources":[{"address":"aws_ecs_cluster.a","provider_config_key":"aws"}]}}}`
 	const (
 		fromID  = `{"role_arn":{"references":["var.id"]}}`

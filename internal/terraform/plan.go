@@ -84,6 +84,7 @@ func (m *stateModule) each(resourceType string, visit func(moduleAddress string,
 
 // provider is a provider block.
 type provider struct {
+	Name        string
 	Module      string `json:"module_address"`
 	Expressions object
 }

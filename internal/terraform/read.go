@@ -68,6 +68,7 @@ func (p *plan) stacks() ([]*stack.Stack, error) {
 		if err != nil {
 			return nil, err
 		}
+		st.SignIn = group.signIn
 		stacks = append(stacks, st)
 	}
 	if p.Errored || len(p.Deferred) > 0 {
