@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/ensureslr/ensure-slr/internal/testbed"
 	"github.com/ensureslr/ensure-slr/internal/testbed/expect"
 	"github.com/ensureslr/ensure-slr/internal/testbed/fakeiam"
 )
@@ -17,6 +18,12 @@ func TestExplainPrintsWhatThePageShows(t *testing.T) {
 	page, err := os.ReadFile("../../docs/troubleshooting.md")
 	expect.NoError(t, err)
 	expect.Contains(t, string(page), "$ slr explain '"+ecsError+"'\n"+slr(t, 0, "explain", ecsError).out+"```")
+}
+
+func TestTheTroubleshootingPagesMetadataNamesANeed(t *testing.T) {
+	resource := testbed.CodeBlocks(t, "docs/troubleshooting.md", "yaml")[0]
+	template := "Resources:\n  " + strings.ReplaceAll(resource, "\n", "\n  ")
+	expect.Contains(t, piped(t, 1, template, "check", "-").out, "spot.amazonaws.com", "required", "Launcher")
 }
 
 func TestExplain(t *testing.T) {
