@@ -35,8 +35,9 @@ type EnsureServiceLinkedRolesProps struct {
 // EnsureServiceLinkedRoles finds, at synth, the roles that each stack in an app,
 // stage or stack needs. It adds one [ServiceLinkedRoles] to each stack that lacks
 // any, and orders the resources that need a role after it. A role that a parent
-// or an earlier stack provides is reused. Of several calls, the one nearest to a
-// stack applies.
+// or an earlier stack provides is reused, and one that is only guessed is optional.
+// What is not safe to add gets a warning instead. Of several calls, the one nearest
+// to a stack applies.
 //
 // Stacks may be added after the call, but a Stage must exist before it, and be
 // added to a pipeline only after it. Otherwise the synth fails if the stage needs

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/aws/aws-cdk-go/awscdk/v2"
@@ -11,6 +12,7 @@ import (
 	"github.com/aws/aws-cdk-go/awscdk/v2/awskms"
 	"github.com/aws/aws-cdk-go/awscdk/v2/awslogs"
 	"github.com/aws/aws-cdk-go/awscdk/v2/awss3"
+	"github.com/aws/aws-cdk-go/awscdk/v2/awsservicecatalog"
 	"github.com/aws/aws-cdk-go/awscdk/v2/cloudformationinclude"
 	"github.com/aws/aws-cdk-go/awscdk/v2/pipelines"
 	"github.com/aws/constructs-go/constructs/v10"
@@ -26,7 +28,7 @@ type ensureProps = cdk.EnsureServiceLinkedRolesProps
 func ensured(t *testing.T, stack awscdk.Stack, id, services string) template {
 	t.Helper()
 	got := synth(t, stack)
-	expect.Equal(t, "services", got.property(list, "AWSServiceNames"), services)
+	expect.Equal(t, "services", got.services(), services)
 	expect.Same(t, "DependsOn of "+id, got.Resources[id].DependsOn, got.ids(list)...)
 	return got
 }
@@ -124,7 +126,7 @@ func TestEnsureProps(t *testing.T) {
 		cdk.EnsureServiceLinkedRoles(stack, props)
 		cdk.CheckRoles(stack)
 		got := synth(t, stack)
-		expect.Equal(t, "the list", got.property(list, "AWSServiceNames")+got.property(list, "PropagationSeconds"), want)
+		expect.Equal(t, "the list", got.services()+got.property(list, "PropagationSeconds"), want)
 	}
 }
 
@@ -267,4 +269,76 @@ func TestEnsureInAPipeline(t *testing.T) {
 		stack, _ := build(when)
 		expect.Contains(t, synthError(stack), "Pipeline/Prod/App needs service-linked roles", "before the stage is added to a pipeline")
 	}
+}
+
+func TestAGuessedRoleIsOptional(t *testing.T) {
+	stack := awscdk.NewStack(ensuredApp(nil), new("App"), nil)
+	raw(stack, "Db", "AWS::Neptune::DBCluster", map[string]any{})
+	got := ensured(t, stack, "Db", `["rds.amazonaws.com"]`)
+	expect.Equal(t, "strict", got.property(list, "AWSServiceNames"), "")
+	expect.Contains(t, got.property(typeRole, "Policies"), `"iam:AWSServiceName":["rds.amazonaws.com"]`)
+}
+
+func TestMetadataNamesANeed(t *testing.T) {
+	app := ensuredApp(&ensureProps{Provider: sharedProvider})
+	cdk.CheckRoles(app)
+	stack := awscdk.NewStack(app, new("App"), nil)
+	stacks := []awscdk.Stack{
+		awscdk.NewStack(app, new("Plain"), nil),
+		awscdk.NewNestedStack(stack, new("Nested"), nil),
+		awsservicecatalog.NewProductStack(stack, new("Product"), nil),
+	}
+	for _, s := range stacks {
+		raw(s, "Launcher", "Custom::Launcher", map[string]any{}).AddMetadata(new("ensure-slr"), map[string]any{"needs": []string{spot}})
+	}
+	for _, s := range stacks {
+		got := ensured(t, s, "Launcher", `["spot.amazonaws.com"]`)
+		expect.Equal(t, "optional", got.property(list, "OptionalServiceNames"), "")
+	}
+}
+
+func TestAProductKeepsItsConditions(t *testing.T) {
+	product := awsservicecatalog.NewProductStack(awscdk.NewStack(ensuredApp(&ensureProps{Provider: sharedProvider}), new("Catalog"), nil), new("Product"), nil)
+	cluster(product).CfnOptions().SetCondition(awscdk.NewCfnCondition(product, new("Prod"), &awscdk.CfnConditionProps{
+		Expression: awscdk.Fn_ConditionEquals(awscdk.Aws_REGION(), "eu-west-1"),
+	}))
+	xray := awscdk.NewCfnParameter(product, new("Xray"), &awscdk.CfnParameterProps{AllowedValues: jsii.Strings("true", "false")})
+	raw(product, "Api", "AWS::AppSync::GraphQLApi", map[string]any{"XrayEnabled": xray.Value()})
+	expect.Contains(t, synth(t, product).services(), `["Prod","ecs.amazonaws.com"`, `["IfXrayIsTrue","appsync.amazonaws.com"`)
+}
+
+func TestABlueGreenStackGetsNoImport(t *testing.T) {
+	for name, tc := range map[string]struct {
+		provider func(awscdk.Stack) *cdk.ProviderProps
+		lists    int
+	}{
+		"its own function": {nil, 1},
+		"an ARN":           {func(awscdk.Stack) *cdk.ProviderProps { return &cdk.ProviderProps{ServiceToken: new("arn:x")} }, 1},
+		"an export":        {sharedProvider, 0},
+		"another stack's value": {func(s awscdk.Stack) *cdk.ProviderProps {
+			other := awscdk.App_Of(s).Node().FindChild(new("Other")).(awscdk.Stack)
+			return &cdk.ProviderProps{ServiceToken: other.Node().FindChild(new("Function")).(awscdk.CfnResource).Ref()}
+		}, 0},
+	} {
+		t.Run(name, func(t *testing.T) {
+			app := ensuredApp(&ensureProps{Provider: tc.provider})
+			raw(awscdk.NewStack(app, new("Other"), nil), "Function", "AWS::SNS::Topic", map[string]any{})
+			stack := awscdk.NewStack(app, new("App"), nil)
+			stack.AddTransform(new("AWS::CodeDeployBlueGreen"))
+			cluster(stack)
+			got := synth(t, stack)
+			expect.Equal(t, "lists", len(got.ids(list)), tc.lists)
+			expect.Lacks(t, got.text, "Fn::ImportValue")
+			expect.Equal(t, "warns", strings.Contains(warnings(stack), "blue/green"), tc.lists == 0)
+		})
+	}
+}
+
+func TestANestedStackWithASuffixFromItsParent(t *testing.T) {
+	stack := awscdk.NewStack(ensuredApp(nil), new("App"), nil)
+	env := awscdk.NewCfnParameter(stack, new("Env"), nil)
+	nested := awscdk.NewNestedStack(stack, new("Nested"), nil)
+	awskms.NewKey(nested, new("Key"), nil).GrantDecrypt(scalingPrincipal(nested, "_"+*env.ValueAsString()))
+	expect.Same(t, "roles", synth(t, nested).ids(single))
+	expect.Contains(t, warnings(stack), "/App/Nested/Key/Resource: ", "ensure-slr:unknown-need")
 }

@@ -25,7 +25,7 @@ func ExampleEnsureServiceLinkedRoles() {
 
 	template := assertions.Template_FromStack(stack, nil)
 	for _, resource := range *template.FindResources(jsii.String("Custom::ServiceLinkedRoles"), nil) {
-		fmt.Println((*resource)["Properties"].(map[string]any)["AWSServiceNames"])
+		fmt.Println((*resource)["Properties"].(map[string]any)["OptionalServiceNames"])
 	}
 	// Output: [ecs.amazonaws.com]
 }
@@ -34,7 +34,7 @@ func ExampleEnsureServiceLinkedRoles() {
 func ExampleEnsureServiceLinkedRoles_include() {
 	stack := awscdk.NewStack(awscdk.NewApp(nil), jsii.String("App"), nil)
 	cdk.EnsureServiceLinkedRoles(stack, &cdk.EnsureServiceLinkedRolesProps{
-		Include: jsii.Strings("spot.amazonaws.com"), // for Spot Instances that a script launches
+		Include: jsii.Strings("spot"), // for Spot Instances that a script launches
 	})
 
 	template := assertions.Template_FromStack(stack, nil)
@@ -42,6 +42,21 @@ func ExampleEnsureServiceLinkedRoles_include() {
 		fmt.Println((*resource)["Properties"].(map[string]any)["AWSServiceNames"])
 	}
 	// Output: [spot.amazonaws.com]
+}
+
+// Metadata names a need that the rules lack, and the resource then waits for the role.
+func ExampleEnsureServiceLinkedRoles_needs() {
+	stack := awscdk.NewStack(awscdk.NewApp(nil), jsii.String("App"), nil)
+	cdk.EnsureServiceLinkedRoles(stack, nil)
+
+	launcher := awscdk.NewCfnResource(stack, jsii.String("Launcher"), &awscdk.CfnResourceProps{Type: jsii.String("Custom::Launcher")})
+	launcher.AddMetadata(jsii.String("ensure-slr"), map[string]any{"needs": []string{"spot.amazonaws.com"}})
+
+	template := assertions.Template_FromStack(stack, nil)
+	for _, resource := range *template.FindResources(jsii.String("Custom::Launcher"), nil) {
+		fmt.Println((*resource)["DependsOn"])
+	}
+	// Output: [EnsureServiceLinkedRoles60D7084C]
 }
 
 // Every stack that needs a role uses the region's shared provider, so the app
@@ -172,7 +187,8 @@ func ExampleNewServiceLinkedRole_suffix() {
 func ExampleNewServiceLinkedRoles() {
 	stack := awscdk.NewStack(awscdk.NewApp(nil), jsii.String("App"), nil)
 	cdk.NewServiceLinkedRoles(stack, jsii.String("Roles"), &cdk.ServiceLinkedRolesProps{
-		AwsServiceNames: jsii.Strings("spot.amazonaws.com", "spotfleet.amazonaws.com"),
+		AwsServiceNames:      jsii.Strings("spot.amazonaws.com", "spotfleet.amazonaws.com"),
+		OptionalServiceNames: jsii.Strings("ecs.amazonaws.com"),
 	})
 
 	template := assertions.Template_FromStack(stack, nil)

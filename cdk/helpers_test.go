@@ -105,6 +105,11 @@ func (t template) property(kind, name string) string {
 	return strings.Join(all, " ")
 }
 
+// services returns, as JSON, the strict and then the optional principals of the lists.
+func (t template) services() string {
+	return t.property(list, "AWSServiceNames") + t.property(list, "OptionalServiceNames")
+}
+
 // waitsOf returns the DependsOn of the first resource of a type.
 func (t template) waitsOf(kind string) string {
 	return strings.Join(t.Resources[t.ids(kind)[0]].DependsOn, " ")

@@ -5,8 +5,8 @@ import (
 
 	"github.com/aws/aws-cdk-go/awscdk/v2"
 	"github.com/aws/constructs-go/constructs/v10"
-	"github.com/aws/jsii-runtime-go"
 
+	"github.com/ensureslr/ensure-slr/cdk/internal/apply"
 	"github.com/ensureslr/ensure-slr/cdk/internal/construct"
 	"github.com/ensureslr/ensure-slr/internal/contract"
 	"github.com/ensureslr/ensure-slr/internal/plan"
@@ -33,44 +33,70 @@ func (c *plannedConstructs) providerProps(stack awscdk.Stack) ProviderProps {
 	return c.provider[path]
 }
 
-func (c *plannedConstructs) ProviderSize(stack awscdk.Stack) (resources int, askedUser bool) {
-	if findProvider(stack) != nil {
-		return 0, false
+func (c *plannedConstructs) Provider(stack awscdk.Stack) apply.Provider {
+	if existing := findProvider(stack); existing != nil {
+		return apply.Provider{Token: existing.token}
 	}
-	return c.providerProps(stack).resourceCount(), c.props.Provider != nil
+	props := c.providerProps(stack)
+	return apply.Provider{Token: props.ServiceToken, Resources: props.resourceCount(), FromUser: c.props.Provider != nil}
 }
 
 func (c *plannedConstructs) Declare(stack awscdk.Stack, id string, d plan.Declaration) awscdk.CfnResource {
 	if findProvider(stack) == nil {
 		newProvider(stack, c.providerProps(stack))
 	}
-	var declared constructs.Construct
-	if d.Role.Suffix != "" {
-		declared = NewServiceLinkedRole(stack, &id, &ServiceLinkedRoleProps{
-			AwsServiceName: &d.Role.Service, CustomSuffix: &d.Role.Suffix, PropagationWait: c.props.PropagationWait,
-		})
-	} else {
-		declared = addList(stack, id, d.Services, c.props.PropagationWait)
+	if d.IsList() {
+		return c.declareList(stack, id, d.Services)
 	}
-	return construct.AsCfn[awscdk.CfnResource](declared.Node().DefaultChild())
+	suffix := d.Role.Suffix
+	if d.Suffix().Kind != template.Scalar {
+		suffix = *awscdk.Token_AsString(construct.ToJSON(d.Suffix()), nil)
+	}
+	return resourceOf(NewServiceLinkedRole(stack, &id, &ServiceLinkedRoleProps{
+		AwsServiceName: &d.Role.Service, CustomSuffix: &suffix, PropagationWait: c.props.PropagationWait,
+	}))
 }
 
-func addList(stack awscdk.Stack, id string, principals []plan.Principal, wait awscdk.Duration) constructs.Construct {
-	var services, items []string
-	for _, p := range principals {
-		item := p.Service
-		if p.Condition != "" {
-			item = *awscdk.Fn_ConditionIf(&p.Condition, p.Service, awscdk.Aws_NO_VALUE()).ToString()
-		}
-		services = append(services, p.Service)
-		items = append(items, item)
+func (c *plannedConstructs) declareList(stack awscdk.Stack, id string, principals []plan.Principal) awscdk.CfnResource {
+	strict := slices.DeleteFunc(slices.Clone(principals), func(p plan.Principal) bool { return p.Optional })
+	optional := slices.DeleteFunc(slices.Clone(principals), func(p plan.Principal) bool { return !p.Optional })
+
+	props := &ServiceLinkedRolesProps{PropagationWait: c.props.PropagationWait}
+	if len(strict) > 0 || len(optional) == 0 {
+		props.AwsServiceNames = serviceNames(strict)
 	}
-	list := NewServiceLinkedRoles(stack, &id, &ServiceLinkedRolesProps{AwsServiceNames: jsii.Strings(services...), PropagationWait: wait})
-	// The provider's policy keeps the plain names, since IAM refuses an empty list.
-	if !slices.Equal(items, services) {
-		construct.AsCfn[awscdk.CfnResource](list.Node().DefaultChild()).AddPropertyOverride(new(contract.PropServices), items)
+	if len(optional) > 0 {
+		props.OptionalServiceNames = serviceNames(optional)
 	}
+	list := resourceOf(NewServiceLinkedRoles(stack, &id, props))
+	addConditions(list, contract.PropServices, strict)
+	addConditions(list, contract.PropOptionalServices, optional)
 	return list
+}
+
+func serviceNames(principals []plan.Principal) *[]*string {
+	names := []*string{}
+	for _, p := range principals {
+		names = append(names, &p.Service)
+	}
+	return &names
+}
+
+// addConditions puts each item of a list under its condition. It uses an override
+// so that the provider's policy keeps the plain names: IAM refuses an empty list.
+func addConditions(list awscdk.CfnResource, property string, principals []plan.Principal) {
+	if !slices.ContainsFunc(principals, func(p plan.Principal) bool { return p.Condition != "" }) {
+		return
+	}
+	var items []string
+	for _, p := range principals {
+		items = append(items, construct.OnlyIf(p.Condition, p.Service))
+	}
+	list.AddPropertyOverride(&property, items)
+}
+
+func resourceOf(declared constructs.Construct) awscdk.CfnResource {
+	return construct.AsCfn[awscdk.CfnResource](declared.Node().DefaultChild())
 }
 
 func (*plannedConstructs) Inspect(stack awscdk.Stack, t *template.Template) {

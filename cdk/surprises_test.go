@@ -295,7 +295,7 @@ func TestAFullStackIsLeftAlone(t *testing.T) {
 			got := synth(t, stack)
 			expect.Equal(t, "resources", len(got.Resources), tc.want)
 			if tc.want < tc.limit {
-				expect.Contains(t, warnings(stack), "The roles of ecs.amazonaws.com are not ensured", "ensure-slr:not-ensured")
+				expect.Contains(t, warnings(stack), "The role of ecs.amazonaws.com is not ensured", "ensure-slr:not-ensured")
 				ensured(t, later, "Capacity", onlyEcs)
 			}
 		})

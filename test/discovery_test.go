@@ -18,6 +18,7 @@ import (
 	"github.com/aws/jsii-runtime-go"
 
 	"github.com/ensureslr/ensure-slr/cdk"
+	"github.com/ensureslr/ensure-slr/internal/testbed"
 	"github.com/ensureslr/ensure-slr/internal/testbed/expect"
 )
 
@@ -108,4 +109,17 @@ func rolesOf(n needs) []string {
 	roles := slices.Concat(slices.Collect(maps.Values(n))...)
 	slices.Sort(roles)
 	return slices.Compact(roles)
+}
+
+func TestAGuessThatIsDeniedFailsNothing(t *testing.T) {
+	source := synthesize(t, func(s awscdk.Stack) {
+		cdk.EnsureServiceLinkedRoles(awscdk.App_Of(s), &cdk.EnsureServiceLinkedRolesProps{Provider: sharedProvider})
+		scenarios["an ECS cluster"].build(s)
+		scenarios["Karpenter's policy"].build(s)
+	})
+	virtual(t, "deploy", func(t *testing.T, bed *testbed.Virtual) {
+		bed.WithProvider(t, "template.yaml", parameters{"AllowedServices": ecs})
+		expect.NoError(t, bed.Stack("app").Deploy(source, nil))
+		expect.Same(t, "roles", bed.IAM.Names(), ecsRole)
+	})
 }

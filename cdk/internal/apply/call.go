@@ -18,14 +18,20 @@ type Call struct {
 
 // Constructs makes the public constructs, which this package cannot import.
 type Constructs interface {
-	// ProviderSize returns how many resources the provider will add to a stack, and
-	// whether the user's code was asked for its props.
-	ProviderSize(awscdk.Stack) (resources int, askedUser bool)
+	// Provider describes the provider that a stack has or would get.
+	Provider(awscdk.Stack) Provider
 	// Declare adds a child to a stack, and a provider if it has none. It returns the
 	// child's custom resource.
 	Declare(stack awscdk.Stack, id string, d plan.Declaration) awscdk.CfnResource
 	// Inspect is shown a stack's template when nothing more will be added to it.
 	Inspect(awscdk.Stack, *template.Template)
+}
+
+// Provider is what must be known of a provider before anything is declared.
+type Provider struct {
+	Token     *string // nil if its function is yet to be made
+	Resources int     // how many it will add to the stack
+	FromUser  bool    // the user's code gave its props, and may have made constructs for them
 }
 
 // Excluded returns the principals that the call nearest to a stack excludes.

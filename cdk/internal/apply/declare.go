@@ -1,12 +1,11 @@
 package apply
 
 import (
-	"fmt"
 	"slices"
-	"strconv"
+	"strings"
 
 	"github.com/aws/aws-cdk-go/awscdk/v2"
-	"github.com/aws/constructs-go/constructs/v10"
+	"github.com/aws/jsii-runtime-go"
 
 	"github.com/ensureslr/ensure-slr/cdk/internal/construct"
 	"github.com/ensureslr/ensure-slr/cdk/internal/read"
@@ -16,19 +15,32 @@ import (
 // ensuredID starts the ID of all that we add to a stack. Deployed stacks depend on it.
 const ensuredID = "EnsureServiceLinkedRoles"
 
-// constructID returns the ID of a declaration's construct. Deployed stacks depend on it.
-func constructID(d plan.Declaration) string {
-	if d.Role.Suffix != "" {
-		return ensuredID + "-" + d.Role.Service + "-" + d.Role.Suffix
+// constructID returns the ID of the construct for one of a plan's declarations.
+// Deployed stacks depend on it.
+func constructID(p plan.Plan, d plan.Declaration) string {
+	switch {
+	case d.Awaits != "":
+		return strings.Replace(constructID(p, declarationOf(p, d.Awaits)), "-", "Ready-", 1)
+	case d.IsList():
+		return ensuredID
 	}
-	return ensuredID
+	return ensuredID + "-" + d.Role.Service + "-" + d.Role.Suffix
+}
+
+// declarationOf returns the declaration that a plan has under an ID. Its ID is
+// empty if there is none.
+func declarationOf(p plan.Plan, id string) plan.Declaration {
+	if i := slices.IndexFunc(p.Declare, func(d plan.Declaration) bool { return d.ID == id }); i >= 0 {
+		return p.Declare[i]
+	}
+	return plan.Declaration{}
 }
 
 // newDeclarations leaves out those that the stack has already. A second one would
 // have the same provider, so what cannot wait for the first could not wait for it.
 func newDeclarations(s *read.Stack, p plan.Plan) []plan.Declaration {
 	return slices.DeleteFunc(slices.Clone(p.Declare), func(d plan.Declaration) bool {
-		return s.Construct.Node().TryFindChild(new(constructID(d))) != nil
+		return s.Construct.Node().TryFindChild(new(constructID(p, d))) != nil
 	})
 }
 
@@ -39,9 +51,18 @@ func (e *editor) declare(s *read.Stack, p plan.Plan) map[string]string {
 	if len(declarations) == 0 {
 		return nil
 	}
+	for _, c := range p.Conditions {
+		addCondition(s.Construct, c)
+	}
 	logicalIDs := map[string]string{}
 	for _, d := range declarations {
-		resource := e.app.nearestCall(s.Name).Constructs.Declare(s.Construct, constructID(d), d)
+		resource := e.app.nearestCall(s.Name).Constructs.Declare(s.Construct, constructID(p, d), d)
+		if d.Condition != "" {
+			resource.AddOverride(new("Condition"), d.Condition)
+		}
+		if d.Awaits != "" {
+			addWaitsFor(resource, p, declarationOf(p, d.Awaits))
+		}
 		logicalIDs[d.ID] = s.Add(resource)
 		e.app.recordEnsured(s, d.Roles())
 	}
@@ -54,42 +75,16 @@ func (e *editor) declare(s *read.Stack, p plan.Plan) map[string]string {
 	return logicalIDs
 }
 
-// isFull warns, and returns true, if a plan would take a stack past its limit of resources.
-func (e *editor) isFull(s *read.Stack, p plan.Plan) bool {
-	declarations := newDeclarations(s, p)
-	if len(declarations) == 0 {
-		return false
-	}
-	if _, counted := e.oldChildren[s]; !counted {
-		e.oldChildren[s] = len(*s.Construct.Node().Children())
-	}
-	providerSize, askedUser := e.app.nearestCall(s.Name).Constructs.ProviderSize(s.Construct)
-	more := len(declarations) + providerSize
-	var forProvider []constructs.IConstruct // what the user's code made, such as a log group
-	if askedUser {
-		forProvider = e.newChildren(s)
-	}
-	for _, child := range forProvider {
-		more += len(construct.ResourcesUnder(child))
-	}
-	limit := resourceLimit(s.Construct)
-	if len(s.Rendered.Resources)+more <= limit {
-		return false
-	}
-	for _, child := range forProvider {
-		construct.Remove(child)
-	}
-	construct.Warn(s.Construct, "not-ensured", "The roles of %s are not ensured, because that takes %d more resources, and the stack has %d of at most %d. "+
-		"Ensure them in an earlier stack, or split this one.", roleNames(declarations...), more, len(s.Rendered.Resources), limit)
-	return true
+func addCondition(stack awscdk.Stack, c plan.Condition) {
+	var expression awscdk.ICfnConditionExpression
+	jsii.UnsafeCast(awscdk.NewIntrinsic(construct.ToJSON(c.Value), nil), &expression)
+	condition := awscdk.NewCfnCondition(stack, new(ensuredID+c.Name), &awscdk.CfnConditionProps{Expression: expression})
+	condition.OverrideLogicalId(&c.Name)
 }
 
-// resourceLimit is CloudFormation's, or the app's own if that is lower.
-func resourceLimit(stack awscdk.Stack) int {
-	const cloudFormationLimit = 500
-	own, err := strconv.Atoi(fmt.Sprint(stack.Node().TryGetContext(new("@aws-cdk/core:stackResourceLimit"))))
-	if err != nil || own <= 0 {
-		return cloudFormationLimit
-	}
-	return min(own, cloudFormationLimit)
+// addWaitsFor makes a list wait for a role that may not exist. DependsOn cannot
+// name such a resource, but a Ref in Metadata can have a condition.
+func addWaitsFor(list awscdk.CfnResource, p plan.Plan, awaited plan.Declaration) {
+	role := construct.ResourcesUnder(list.Stack().Node().FindChild(new(constructID(p, awaited))))[0]
+	list.AddMetadata(new("WaitsFor"), construct.OnlyIf(awaited.Condition, *role.Ref()))
 }

@@ -31,16 +31,16 @@ type wait struct {
 
 // apply makes what changes it can, and reports whether to plan again.
 func (e *editor) apply(plans []plan.Plan) bool {
-	// Other plans may count on a role that a full stack cannot declare, so they must wait.
-	anyFull := false
+	// Other plans may count on a role that is unsafe to declare, so they must be made again.
+	anyUnsafe := false
 	for i, s := range e.stacks {
-		if e.isFull(s, plans[i]) {
-			anyFull = true
+		if e.isUnsafe(s, plans[i]) {
+			anyUnsafe = true
 			s.ReadOnly = true
 			e.addWaits(s, plans[i].Waits, nil)
 		}
 	}
-	if anyFull {
+	if anyUnsafe {
 		return true
 	}
 	for i, s := range e.stacks {

@@ -19,21 +19,24 @@ func report(s *read.Stack, p plan.Plan) (problems []string) {
 		construct.Warn(s.ResourceOrStack(note.Resource), "unknown-need", "%s To settle it, add the service to Include or Exclude.", note.Message)
 	}
 	for _, blocked := range p.Blocked {
+		if blocked.Cause == plan.Full {
+			blocked.Remedy = ensureEarlier // The plan's own remedy is for the CLI.
+		}
 		construct.Warn(s.ResourceOrStack(blocked.Resource), warningID(blocked.Cause), "%s %s", blocked.Reason, blocked.Remedy)
 	}
 
 	var late []plan.Declaration
 	for _, w := range p.Waits {
 		resource := s.ResourceOrStack(w.Resource)
-		i := slices.IndexFunc(p.Declare, func(d plan.Declaration) bool { return d.ID == w.For })
+		d := declarationOf(p, w.For)
 		switch {
-		case i < 0:
+		case d.ID == "":
 			construct.Warn(resource, "not-ensured", "%s could not be made to wait for %s, which ensures its role. Add that to its DependsOn.", w.Resource, w.For)
-		case providerWaitsFor(s, p.Declare[i], w.Resource):
+		case providerWaitsFor(s, constructID(p, d), w.Resource):
 			construct.Warn(resource, "dependency-cycle", "This needs the role of %s, but cannot wait for it, because the provider waits for this. "+
-				"Ensure the role in an earlier stack, or remove that dependency.", roleNames(p.Declare[i]))
+				"Ensure the role in an earlier stack, or remove that dependency.", roleNames(d, declarationOf(p, d.Awaits)))
 		default:
-			late = append(late, p.Declare[i])
+			late = append(late, d, declarationOf(p, d.Awaits))
 		}
 	}
 	if len(late) == 0 {
@@ -56,8 +59,8 @@ func warningID(cause plan.Cause) string {
 
 // providerWaitsFor reports whether the stack has a declaration already, and that
 // waits for a resource.
-func providerWaitsFor(s *read.Stack, d plan.Declaration, id string) bool {
-	existing := s.Construct.Node().TryFindChild(new(constructID(d)))
+func providerWaitsFor(s *read.Stack, declarationID, id string) bool {
+	existing := s.Construct.Node().TryFindChild(&declarationID)
 	if existing == nil {
 		return false
 	}

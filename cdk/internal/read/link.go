@@ -125,19 +125,16 @@ func (l *linker) follow(at resourceID) {
 		return
 	}
 	l.followed[at] = true
-	resource := at.stack.Resource(at.id)
-	if resource == nil {
+	rendered := at.stack.Rendered.Resource(at.id)
+	if rendered == nil || at.stack.Resource(at.id) == nil {
 		return
 	}
-	for _, target := range slices.Concat(l.references(at), l.dependenciesOf(resource)) {
+	for _, target := range slices.Concat(l.references(at), l.dependenciesOf(at.stack.Resource(at.id))) {
 		l.link(at, target)
 		l.follow(target)
 	}
-	t := at.stack.Rendered
-	if r := t.Resource(at.id); r != nil {
-		for _, dependency := range t.Dependencies(r) {
-			l.follow(resourceID{at.stack, dependency.ID})
-		}
+	for _, dependency := range at.stack.Rendered.Dependencies(rendered) {
+		l.follow(resourceID{at.stack, dependency.ID})
 	}
 }
 

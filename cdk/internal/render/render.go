@@ -12,7 +12,6 @@ import (
 
 	"github.com/aws/aws-cdk-go/awscdk/v2"
 	"github.com/aws/aws-cdk-go/awscdk/v2/cxapi"
-	"github.com/aws/constructs-go/constructs/v10"
 
 	"github.com/ensureslr/ensure-slr/cdk/internal/construct"
 	"github.com/ensureslr/ensure-slr/internal/template"
@@ -42,48 +41,16 @@ func Template(stack awscdk.Stack) *template.Template {
 
 // Draft returns the template of a stack that may still change.
 func Draft(stack awscdk.Stack) *template.Template {
-	if !construct.IsProduct(stack) {
-		return Template(stack)
+	if construct.IsProduct(stack) {
+		return draftOfProduct(stack)
 	}
-	// To render a product publishes it, and records it in the product's history. So
-	// its resources are read one by one, which misses their overrides.
-	resources := map[string]any{}
-	for id, r := range ResourcesOf(stack) {
-		resources[id] = withoutOverrides(r)
-	}
-	return parse(stack, construct.Marshal(map[string]any{"Resources": resources, "Metadata": stack.Resolve(stack.TemplateOptions().Metadata())}))
-}
-
-// Resource returns a template that holds only r, without its overrides. It reads
-// nothing else in the stack.
-func Resource(r awscdk.CfnResource) *template.Template {
-	resources := map[string]any{construct.LogicalID(r): withoutOverrides(r)}
-	return parse(r.Stack(), construct.Marshal(map[string]any{"Resources": resources}))
-}
-
-func withoutOverrides(r awscdk.CfnResource) map[string]any {
-	stack := r.Stack()
-	dependsOn := []string{}
-	for _, dependency := range *r.ObtainDependencies() {
-		if *awscdk.CfnResource_IsCfnResource(dependency) {
-			dependsOn = append(dependsOn, construct.LogicalID(construct.AsCfn[awscdk.CfnResource](dependency.(constructs.IConstruct))))
-		}
-	}
-	properties, _ := stack.Resolve(r.CfnProperties()).(map[string]any)
-	entry := map[string]any{
-		"Type": r.CfnResourceType(), "Properties": r.RenderProperties(&properties),
-		"Metadata": stack.Resolve(r.CfnOptions().Metadata()), "DependsOn": dependsOn,
-	}
-	if condition := r.CfnOptions().Condition(); condition != nil {
-		entry["Condition"] = construct.LogicalID(condition)
-	}
-	return entry
+	return Template(stack)
 }
 
 func parse(stack awscdk.Stack, data []byte) *template.Template {
 	t, err := template.Read(bytes.NewReader(data))
 	if errors.Is(err, template.ErrNotTemplate) {
-		return &template.Template{} // The stack has no resources.
+		return parse(stack, []byte(`{"Resources": {}}`)) // CDK leaves out a section that is empty.
 	}
 	if err != nil {
 		panic(fmt.Errorf("reading the template of %s: %w", construct.Path(stack), err))
@@ -124,22 +91,3 @@ func (*session) ValidateOnSynth() *bool                 { return nil }
 func (*session) SetAssembly(cxapi.CloudAssemblyBuilder) {}
 func (*session) SetOutdir(*string)                      {}
 func (*session) SetValidateOnSynth(*bool)               {}
-
-// ResourcesOf returns a stack's own resources by logical ID.
-func ResourcesOf(stack awscdk.Stack) map[string]awscdk.CfnResource {
-	var resources []awscdk.CfnResource
-	tokens := []*string{}
-	holdsStacks := len(construct.StacksUnder(stack)) > 1
-	for _, r := range construct.ResourcesUnder(stack) {
-		if !holdsStacks || construct.Same(r.Stack(), stack) {
-			resources, tokens = append(resources, r), append(tokens, r.LogicalId())
-		}
-	}
-
-	byID := map[string]awscdk.CfnResource{}
-	ids, _ := stack.Resolve(tokens).([]any)
-	for i, id := range ids {
-		byID[fmt.Sprint(id)] = resources[i]
-	}
-	return byID
-}

@@ -1,0 +1,79 @@
+package render
+
+import (
+	"fmt"
+
+	"github.com/aws/aws-cdk-go/awscdk/v2"
+	"github.com/aws/constructs-go/constructs/v10"
+
+	"github.com/ensureslr/ensure-slr/cdk/internal/construct"
+	"github.com/ensureslr/ensure-slr/internal/template"
+)
+
+// draftOfProduct reads a product's elements one by one, which misses overrides.
+// To render a product would publish it, and record it in the product's history.
+func draftOfProduct(stack awscdk.Stack) *template.Template {
+	resources := map[string]any{}
+	for id, r := range ResourcesOf(stack) {
+		resources[id] = withoutOverrides(r)
+	}
+	conditions := map[string]any{}
+	for _, c := range construct.Under[awscdk.CfnCondition](stack) {
+		conditions[construct.LogicalID(c)] = stack.Resolve(c.Expression())
+	}
+	parameters := map[string]any{}
+	for _, p := range construct.Under[awscdk.CfnParameter](stack) {
+		parameters[construct.LogicalID(p)] = map[string]any{
+			"Type": p.Type(), "Default": p.Default(), "AllowedValues": p.AllowedValues(), "NoEcho": p.NoEcho(),
+		}
+	}
+	return parse(stack, construct.Marshal(map[string]any{
+		"Resources": resources, "Conditions": conditions, "Parameters": parameters,
+		"Metadata": stack.Resolve(stack.TemplateOptions().Metadata()),
+	}))
+}
+
+// Resource returns a template that holds only r, without its overrides. It reads
+// nothing else in the stack.
+func Resource(r awscdk.CfnResource) *template.Template {
+	resources := map[string]any{construct.LogicalID(r): withoutOverrides(r)}
+	return parse(r.Stack(), construct.Marshal(map[string]any{"Resources": resources}))
+}
+
+func withoutOverrides(r awscdk.CfnResource) map[string]any {
+	stack := r.Stack()
+	dependsOn := []string{}
+	for _, dependency := range *r.ObtainDependencies() {
+		if *awscdk.CfnResource_IsCfnResource(dependency) {
+			dependsOn = append(dependsOn, construct.LogicalID(construct.AsCfn[awscdk.CfnResource](dependency.(constructs.IConstruct))))
+		}
+	}
+	properties, _ := stack.Resolve(r.CfnProperties()).(map[string]any)
+	entry := map[string]any{
+		"Type": r.CfnResourceType(), "Properties": r.RenderProperties(&properties),
+		"Metadata": stack.Resolve(r.CfnOptions().Metadata()), "DependsOn": dependsOn,
+	}
+	if condition := r.CfnOptions().Condition(); condition != nil {
+		entry["Condition"] = construct.LogicalID(condition)
+	}
+	return entry
+}
+
+// ResourcesOf returns a stack's own resources by logical ID.
+func ResourcesOf(stack awscdk.Stack) map[string]awscdk.CfnResource {
+	var resources []awscdk.CfnResource
+	tokens := []*string{}
+	holdsStacks := len(construct.StacksUnder(stack)) > 1
+	for _, r := range construct.ResourcesUnder(stack) {
+		if !holdsStacks || construct.Same(r.Stack(), stack) {
+			resources, tokens = append(resources, r), append(tokens, r.LogicalId())
+		}
+	}
+
+	byID := map[string]awscdk.CfnResource{}
+	ids, _ := stack.Resolve(tokens).([]any)
+	for i, id := range ids {
+		byID[fmt.Sprint(id)] = resources[i]
+	}
+	return byID
+}
