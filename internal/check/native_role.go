@@ -1,6 +1,8 @@
 package check
 
 import (
+	"fmt"
+
 	"github.com/ensureslr/ensure-slr/internal/contract"
 	"github.com/ensureslr/ensure-slr/internal/role"
 )
@@ -24,17 +26,23 @@ var nativeRole = Rule{
 // checkMacroRaces finds the roles that the macro will ensure, although another
 // template declares them natively. A macro sees only its own template.
 func checkMacroRaces(p *Pass) {
+	warned := map[string]bool{}
 	for _, d := range p.Declarations().All {
 		if p.Place.Template.Resource(d.Resource.ID) != nil {
 			continue // The macro did not add it.
 		}
-		native := p.NativeRoleAfter(d.Spec)
-		if native == "" {
+		native, sure := p.NativeRoleAfter(d.Spec)
+		if native == "" || warned[d.Spec.Service] {
 			continue
 		}
-		remedy := advice{template: "Add " + d.Spec.Service + " to the macro's Exclude, or remove that resource (see docs/migration.md)."}
-		p.Report(nil, p.Macro.Line, remedy,
-			"The macro will create the role of %s, and cannot see that %s declares it. That resource fails if it comes second.", d.Spec, native)
+		warned[d.Spec.Service] = true
+		problem := fmt.Sprintf("The macro will create the role of %s, and cannot see that %s declares it. That resource fails if it comes second.", d.Spec.Service, native)
+		remedy := "Add " + d.Spec.Service + " to the macro's Exclude, or remove that resource (see docs/migration.md)."
+		if sure {
+			p.Report(nil, p.Macro.Line, advice{template: remedy}, "%s", problem)
+		} else {
+			p.Note("", p.Macro.Line, "%s If the two may be deployed to one account in that order: %s", problem, remedy)
+		}
 	}
 }
 

@@ -34,7 +34,7 @@ func (s *Stack) conflict(need Need) (conflict string, maybeDeclaredBy *template.
 			break
 		}
 	}
-	conflict = s.NativeRoleAfter(need.Spec)
+	conflict, _ = s.NativeRoleAfter(need.Spec)
 	if custom := s.customResourceFor(need); custom != nil {
 		return cmp.Or(conflict, custom.Label()), custom
 	}
@@ -42,10 +42,11 @@ func (s *Stack) conflict(need Need) (conflict string, maybeDeclaredBy *template.
 }
 
 // NativeRoleAfter names an AWS::IAM::ServiceLinkedRole that would fail if this
-// stack ensured a role, because it may be created later. It returns "" if there is none.
-func (s *Stack) NativeRoleAfter(spec role.Spec) string {
+// stack ensured a role, because it may be created later. The name is empty if
+// there is none. It is not sure to matter if its file only lies beside this one.
+func (s *Stack) NativeRoleAfter(spec role.Spec) (name string, sure bool) {
 	if s.isProvided(spec) {
-		return ""
+		return "", false
 	}
 	return s.findNative(spec, func(other *stack.Place) bool { return !s.Place.Follows(other) })
 }
@@ -53,18 +54,24 @@ func (s *Stack) NativeRoleAfter(spec role.Spec) string {
 // NativeRoleAnywhere is [Stack.NativeRoleAfter] for a role that is ensured before
 // any stack is deployed.
 func (s *Stack) NativeRoleAnywhere(spec role.Spec) string {
-	return s.findNative(spec, func(*stack.Place) bool { return true })
+	name, _ := s.findNative(spec, func(*stack.Place) bool { return true })
+	return name
 }
 
-func (s *Stack) findNative(spec role.Spec, counts func(*stack.Place) bool) string {
+// findNative prefers a native role that is sure to matter.
+func (s *Stack) findNative(spec role.Spec, counts func(*stack.Place) bool) (name string, sure bool) {
 	for _, native := range s.result.nativeRoles() {
 		switch {
 		case !native.mayEverBe(spec):
 		case native.place == s.Place:
-			return native.Resource.Label()
-		case s.Place.MayShareAccount(native.place) && counts(native.place):
-			return native.Resource.Label() + " in " + native.place.Name
+			return native.Resource.Label(), true
+		case s.Place.IsDeployedWith(native.place) && counts(native.place):
+			return native.label(), true
+		case s.Place.LiesBeside(native.place) && counts(native.place) && name == "":
+			name = native.label()
 		}
 	}
-	return ""
+	return name, false
 }
+
+func (n nativeRole) label() string { return n.Resource.Label() + " in " + n.place.Name }

@@ -58,7 +58,7 @@ func (p *planner) block(spec role.Spec, uses []need.Use, o obstacle) {
 	}
 }
 
-const ensureFirst = `Run "slr ensure --template" on this template before you deploy it, and then name the service in --provided.`
+const ensureFirst = `Run "slr ensure --template" on this template before each deploy, and give "slr check" the service in --provided.`
 
 var (
 	cycle = obstacle{
@@ -87,7 +87,7 @@ var (
 func conflictWith(resource string) obstacle {
 	return obstacle{
 		Native, resource + " may create it and could fail if the role existed",
-		"Remove that resource (see docs/migration.md), or make sure that it is always deployed first.",
+		"Remove that resource (see docs/migration.md). Or make sure that it is always deployed first, and name the service in --provided or Exclude.",
 	}
 }
 

@@ -92,18 +92,25 @@ func (p *Place) Unconditional() bool {
 	return first.Parent.Template.Resource(first.ID).Condition == "" && first.Parent.Unconditional()
 }
 
-// MayShareAccount reports whether two stacks may be deployed to one account.
-// It is false for stacks that have nothing to do with each other.
-func (p *Place) MayShareAccount(other *Place) bool {
+// IsDeployedWith reports whether two stacks go to one known account or, if that is
+// not known, belong to one deployment.
+func (p *Place) IsDeployedWith(other *Place) bool {
 	a, b := p.Root(), other.Root()
 	if a.Account != "" && b.Account != "" {
 		return a.Account == b.Account
 	}
-	if a.Deployment != "" && a.Deployment == b.Deployment || p.Folder != "" && p.Folder == other.Folder {
+	if a.Deployment != "" && a.Deployment == b.Deployment {
 		return true
 	}
 	family := p.Family()
 	return slices.ContainsFunc(other.Family(), func(relative *Place) bool { return slices.Contains(family, relative) })
+}
+
+// LiesBeside reports whether two stacks are files in one folder, and are not known
+// to go to different accounts.
+func (p *Place) LiesBeside(other *Place) bool {
+	a, b := p.Root().Account, other.Root().Account
+	return p.Folder != "" && p.Folder == other.Folder && (a == b || a == "" || b == "")
 }
 
 // Follows reports whether the stack starts only when another has been deployed.

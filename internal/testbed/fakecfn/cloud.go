@@ -33,8 +33,10 @@ type Cloud struct {
 	Invoke func(fn Function, event []byte) ([]byte, error)
 	// Needs lists, by resource type, the roles that must exist and be MinAge old
 	// for such a resource to be created.
-	Needs  map[string][]string
-	MinAge time.Duration
+	Needs map[string][]string
+	// NeedsOf is Needs for roles that depend on a resource's properties.
+	NeedsOf func(*Resource) []string
+	MinAge  time.Duration
 	// Fault chooses how the upload of an answer goes wrong.
 	Fault func() wire.Fault
 	// Observe sees every request once the function has ended.

@@ -66,6 +66,10 @@ func (t *template) call(name string, argument any) any {
 		if i, _ := strconv.Atoi(text(args[0])); i < len(list(args[1])) {
 			return list(args[1])[i]
 		}
+	case "Fn::FindInMap":
+		if value, ok := t.Mappings[text(args[0])][text(args[1])][text(args[2])]; ok {
+			return value
+		}
 	case "Fn::Sub":
 		return variable.ReplaceAllStringFunc(text(args[0]), func(match string) string {
 			name := match[2 : len(match)-1]
@@ -122,7 +126,13 @@ func (t *template) branch(args []any) any {
 }
 
 func (t *template) holds(condition string) bool {
-	return condition == "" || t.eval(t.Conditions[condition]) == true
+	if condition == "" {
+		return true
+	}
+	if t.Conditions[condition] == nil {
+		t.fail("template format error: Unresolved dependencies [%s]", condition)
+	}
+	return t.eval(t.Conditions[condition]) == true
 }
 
 func text(value any) string {

@@ -8,19 +8,24 @@ import (
 	"strings"
 )
 
+const maxResources = 500
+
 // order returns the worst order that the dependencies allow: roles are ensured
-// as late as possible, and policies are attached later still. A missing
-// dependency then always shows, on the way up or down.
+// as late as possible, and policies and native roles come later still. A missing
+// dependency or a race then always shows, on the way up or down.
 func (t *template) order() ([]string, error) {
 	rank := func(id string) int {
 		kind := t.Resources[id].Type
 		switch {
-		case kind == typePolicy:
+		case kind == typePolicy, kind == typeNative:
 			return 2
 		case strings.Contains(kind, "ServiceLinkedRole"):
 			return 1
 		}
 		return 0
+	}
+	if len(t.Resources) > maxResources {
+		return nil, fmt.Errorf("template format error: Number of resources, %d, is greater than maximum allowed, %d", len(t.Resources), maxResources)
 	}
 	waiting := map[string][]string{}
 	for id, definition := range t.Resources {
@@ -56,7 +61,7 @@ func (t *template) order() ([]string, error) {
 
 // dependencies returns the resources that d waits for or refers to.
 func (t *template) dependencies(d definition) []string {
-	referred := slices.DeleteFunc(t.references(d.Properties), func(name string) bool { return t.Resources[name].Type == "" })
+	referred := slices.DeleteFunc(t.references([]any{d.Properties, d.Metadata}), func(name string) bool { return t.Resources[name].Type == "" })
 	return append(texts(list(d.DependsOn)), referred...)
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -49,7 +50,7 @@ func (s *Stack) put(r, old *Resource) error {
 		return errors.New("failed on purpose")
 	}
 
-	for _, name := range s.cloud.Needs[r.Type] {
+	for _, name := range s.cloud.needs(r) {
 		if role, ok := s.cloud.IAM.Role(name); !ok || s.cloud.IAM.Age(role) < s.cloud.MinAge {
 			return fmt.Errorf("unable to assume the service linked role %s", name)
 		}
@@ -76,6 +77,13 @@ func (s *Stack) put(r, old *Resource) error {
 		}
 	}
 	return nil
+}
+
+func (c *Cloud) needs(r *Resource) []string {
+	if c.NeedsOf == nil {
+		return c.Needs[r.Type]
+	}
+	return slices.Concat(c.Needs[r.Type], c.NeedsOf(r))
 }
 
 func (c *Cloud) putFunction(r *Resource) error {
@@ -114,6 +122,9 @@ func (s *Stack) putNative(r *Resource) error {
 	}
 	service := text(r.Properties["AWSServiceName"])
 	name := s.cloud.IAM.Services[service].RoleName
+	if suffix := text(r.Properties["CustomSuffix"]); suffix != "" {
+		name += "_" + suffix
+	}
 	if _, taken := s.cloud.IAM.Role(name); taken {
 		return fmt.Errorf("service role name %s has been taken in this account", name)
 	}

@@ -24,6 +24,7 @@ type template struct {
 			AssertDescription string
 		}
 	}
+	Mappings   map[string]map[string]map[string]any
 	Conditions map[string]any
 	Resources  map[string]definition
 	Outputs    map[string]struct {
@@ -45,7 +46,7 @@ type template struct {
 
 type definition struct {
 	Type, Condition, DeletionPolicy string
-	DependsOn                       any
+	DependsOn, Metadata             any
 	Properties                      map[string]any
 }
 
