@@ -16,7 +16,7 @@ var badProperty = Rule{
 	Name:    "bad-property",
 	Summary: "A property about a service-linked role will be refused",
 	Help: "ensure-slr's function or macro would refuse this property, CloudFormation would stop waiting before the function answers, " +
-		"or ECS would refuse a role of your own. The message says what to change.",
+		"ECS would refuse a role of your own, or the property takes an ordinary role and not a service-linked one. The message says what to change.",
 	run: func(p *Pass) {
 		if p.Macro != nil {
 			reportInvalid(p, nil, p.Macro.Line, "The macro", p.Macro.Err)
@@ -28,6 +28,9 @@ var badProperty = Rule{
 				}
 			}
 			checkServiceRole(p, r)
+		}
+		for _, found := range p.ARNs() {
+			checkOrdinaryRoleProperty(p, found)
 		}
 	},
 }

@@ -31,6 +31,7 @@ var Rules = []Rule{
 	unknownService,
 	suffixRefused,
 	badProperty,
+	keyNotGranted,
 }
 
 // RuleNames returns the name of every rule.

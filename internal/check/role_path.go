@@ -11,15 +11,16 @@ import (
 
 var rolePath = Rule{
 	Name:    "role-path",
-	Summary: "An ARN drops or misstates a role's path",
+	Summary: "A role's ARN is malformed, or drops or misstates its path",
 	Help: "A role's path is part of its ARN, and an ARN with another path names no role. " +
 		"The exception is EKS's aws-auth ConfigMap, which wants the ARN without the path.",
 	run: func(p *Pass) {
 		for _, found := range p.ARNs() {
+			if !wantsWholeARN(p, found) || checkMalformed(p, found) {
+				continue
+			}
 			for _, found.Choice = range p.Template.Expand(found.Choice) {
-				if wantsWholeARN(p, found) {
-					checkPath(p, found)
-				}
+				checkPath(p, found)
 			}
 		}
 		checkAuthPaths(p)

@@ -30,7 +30,7 @@ func (f *finder) addARNUses(found ARN) {
 }
 
 func mayNeedRole(found ARN) bool {
-	// To create the role is no cure where a service-linked role is refused anyway.
+	// EKS refuses an access entry for such a role, whether or not the role exists.
 	if found.Position == InPattern || found.Resource.Type == "AWS::EKS::AccessEntry" {
 		return false
 	}
@@ -41,6 +41,9 @@ func (f *finder) addARNUse(found ARN, arn role.ARN) {
 	spec, identified := identify(arn)
 	if !identified && !strings.HasPrefix(arn.Path, role.PathPrefix) {
 		return // It is an ordinary role.
+	}
+	if found.TakesOrdinaryRole(spec.Service) {
+		return // To create the role is no cure.
 	}
 	if target, _ := f.Template.Target(arn.Name); target != nil {
 		return // A reference to the role's own resource already waits for it.

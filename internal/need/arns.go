@@ -5,22 +5,29 @@ import (
 	"strings"
 
 	"github.com/ensureslr/ensure-slr/internal/contract"
+	"github.com/ensureslr/ensure-slr/internal/role"
 	"github.com/ensureslr/ensure-slr/internal/template"
 )
 
-// ARN is a value that is a role's ARN, or a reference to a resource that gives one.
-// Most parameters in it are still placeholders: see [template.Template.Expand].
+// ARN is a value that is meant as a role's ARN, or a reference to a resource that
+// gives one. Most parameters in it are still placeholders: see [template.Template.Expand].
 type ARN struct {
 	Resource *template.Resource
 	Position Position
+	Property string // the nearest key above it
+	// LacksSub is true if it is plain text with a ${...}, which nothing fills in.
+	LacksSub bool
 	template.Choice
+
+	handedOn bool // it is under one of handedOnKeys
+	embedded bool // it is in JSON text
 }
 
 // IsReadByAWS is false if the resource may only hand the ARN on, as a custom
-// resource or a nested stack does.
+// resource, a nested stack or a state machine's definition does.
 func (a ARN) IsReadByAWS() bool {
 	kind := a.Resource.Type
-	return strings.HasPrefix(kind, "AWS::") && !strings.HasPrefix(kind, "AWS::CloudFormation::") && !a.Resource.IsNested()
+	return strings.HasPrefix(kind, "AWS::") && !strings.HasPrefix(kind, "AWS::CloudFormation::") && !a.Resource.IsNested() && !a.handedOn
 }
 
 // Position is what a resource does with an ARN.
@@ -36,70 +43,90 @@ const (
 
 const maxARNLength = 2048
 
-// unrelatedKeys hold text for other programs. Kubernetes's aws-auth is among
-// them, and wants ARNs without their paths.
-var unrelatedKeys = []string{"Environment", "EnvironmentVariables", "Tags", "mapRoles", "rolearn", "KubernetesApiAccess"}
+var (
+	// unrelatedKeys hold text for other programs. Kubernetes's aws-auth is among
+	// them, and wants ARNs without their paths.
+	unrelatedKeys = []string{"Environment", "EnvironmentVariables", "Tags", "mapRoles", "rolearn", "KubernetesApiAccess"}
+	// handedOnKeys hold what a service stores for later, without checking the roles in it.
+	handedOnKeys = []string{"Content", "Definition", "DefinitionSubstitutions", "EventPattern", "Parameters"}
+)
 
 // findARNs returns the ARNs in the order of their resources.
 func findARNs(t *template.Template) []ARN {
 	w := arnWalker{template: asWritten(t)}
 	for _, r := range t.Resources {
-		w.resource = r
-		w.walk(r.Properties, "", elsewhere, template.Choice{When: r.When})
+		w.walk(r.Properties, ARN{Resource: r, Choice: template.Choice{When: r.When}})
 	}
 	return w.found
 }
 
 type arnWalker struct {
 	template *template.Template
-	resource *template.Resource
 	found    []ARN
 }
 
-func (w *arnWalker) walk(n *template.Node, key string, at Position, above template.Choice) {
+// walk looks under n. at says where n stands, and holds the choice above it.
+func (w *arnWalker) walk(n *template.Node, at ARN) {
 	// Text can be costly to build, and matters only where it may be an ARN or a policy.
-	mayBePolicy := strings.Contains(key, "Polic")
-	if at == elsewhere && !mayBePolicy && n.IsText() {
+	mayBePolicy := strings.Contains(at.Property, "Polic")
+	if at.Position == elsewhere && !mayBePolicy && n.IsText() {
 		return
 	}
-	for _, c := range w.template.ResolveBelow(above, n) {
+	for _, c := range w.template.ResolveBelow(at.Choice, n) {
+		here := at
+		here.Choice = c
 		for _, item := range c.Items {
-			w.walk(item, key, at, c)
+			w.walk(item, here)
 		}
 		for _, f := range c.Fields {
-			if position, ok := w.enter(c.Node, f.Key, at); ok {
-				w.walk(f.Value, f.Key, position, c)
+			if below, ok := w.enter(here, f.Key); ok {
+				w.walk(f.Value, below)
 			}
 		}
 		switch {
 		case mayBePolicy && strings.HasPrefix(strings.TrimSpace(c.Text), "{"):
-			w.walk(c.Embedded(), key, at, c)
-		case at != elsewhere && looksLikeRoleARN(c.Text):
-			w.found = append(w.found, ARN{w.resource, at, c})
+			here.embedded = true
+			w.walk(c.Embedded(), here)
+		case at.Position != elsewhere && w.isMeantAsRoleARN(here):
+			// What a function builds has no place in the text.
+			isWritten := c.Offset > 0 && !at.embedded && at.Resource.SourceType == ""
+			here.LacksSub = isWritten && strings.Contains(c.Text, "${AWS::")
+			w.found = append(w.found, here)
 		}
 	}
 }
 
-func looksLikeRoleARN(text string) bool {
-	return len(text) <= maxARNLength && (strings.Contains(text, ":role") || strings.HasSuffix(text, contract.AttrArnWithoutPath+"}"))
+func (w *arnWalker) isMeantAsRoleARN(a ARN) bool {
+	if len(a.Text) > maxARNLength {
+		return false
+	}
+	if target, attribute := w.template.Target(a.Text); target != nil {
+		return attribute == contract.AttrArnWithoutPath || attribute == contract.AttrArn && a.Position == InRoleProperty && target.Type != "AWS::IAM::Role"
+	}
+	return strings.Contains(a.Text, ":role") || strings.Contains(a.Text, role.NamePrefix)
 }
 
-// enter returns the position of a mapping's field, or false to pass over it.
-func (w *arnWalker) enter(mapping *template.Node, key string, at Position) (Position, bool) {
+// enter returns where a field of a mapping stands, or false to pass over it.
+func (w *arnWalker) enter(mapping ARN, key string) (ARN, bool) {
+	at := mapping
+	at.Property = key
+	at.handedOn = at.handedOn || slices.Contains(handedOnKeys, key)
 	switch {
-	case at == InPrincipal || at == InPattern:
-		return at, true
+	case at.Position == InPrincipal || at.Position == InPattern:
 	case slices.Contains(unrelatedKeys, key):
 		return at, false
 	case key == "Principal" || key == "NotPrincipal":
-		return InPrincipal, true
+		at.Position = InPrincipal
 	case key == "Condition":
-		return InPattern, true
+		at.Position = InPattern
 	case (key == "Resource" || key == "NotResource") && mapping.Get("Effect") != nil:
+		at.Position = InPattern
 		// IAM authorises GetRole without the path when the role is missing.
-		return InPattern, !Statement{w.template, template.Choice{Node: mapping}}.Covers("iam:GetRole")
+		return at, !Statement{w.template, mapping.Choice}.Covers("iam:GetRole")
 	case strings.Contains(key, "Role") || strings.Contains(key, "Principal"):
-		return InRoleProperty, true
+		at.Position = InRoleProperty
+	default:
+		at.Position = elsewhere
 	}
-	return elsewhere, true
+	return at, true
 }
