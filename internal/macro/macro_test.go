@@ -107,6 +107,31 @@ func TestAParametersValueAddsARoleAndNeverRemovesOne(t *testing.T) {
 	}
 }
 
+func TestAnErrorShowsNoSecret(t *testing.T) {
+	const fragment = `{"Parameters":{"P":{"Type":"String","NoEcho":true}},"Resources":{}}`
+	for _, options := range []string{`{"Include": "SECRET"}`, `{"PropagationSeconds": "SECRET"}`} {
+		r := run(t, fragment, options, `{"P": "****"}`)
+		expect.Equal(t, "status", r.Status, "failure")
+		expect.Contains(t, r.ErrorMessage, "NoEcho")
+		expect.Lacks(t, r.ErrorMessage+r.log, "SECRET")
+	}
+}
+
+func TestWhatIsNotSafeIsPassedThrough(t *testing.T) {
+	const cluster = `"Resources":{"C":{"Type":"AWS::ECS::Cluster"}}}`
+	for reason, fragment := range map[string]string{
+		"cannot reach a provider": `{"Hooks":{"H":{"Type":"AWS::CodeDeploy::BlueGreen"}},` + cluster,
+		"limit of 1 MB":           `{"Description":"` + strings.Repeat("a", maxTemplateSize-100) + `",` + cluster,
+		"Fn::ForEach":             `{"Resources":{"Fn::ForEach::R":["E",{"Ref":"Envs"},{"C${E}":{"Type":"AWS::ECS::Cluster","Condition":"Is${E}"}}]}}`,
+		"not a plain mapping":     `{"Conditions":[],"Resources":{"C":{"Type":"AWS::ECS::Service","Properties":{"Role":{"Fn::If":["X","a",""]}}}}}`,
+	} {
+		r := run(t, fragment, "{}", "{}")
+		expect.Equal(t, reason+": status", r.Status, "success")
+		expect.Equal(t, reason+": unchanged", string(r.Fragment) == fragment, true)
+		expect.Contains(t, r.log, reason)
+	}
+}
+
 func TestLogsNothingOfTheEvent(t *testing.T) {
 	const fragment = `{"Resources":{"Fn::ForEach::L":["X",["SECRET"],{"${X}":{"Type":"AWS::ECS::Cluster"}}]}}`
 	for _, r := range []response{

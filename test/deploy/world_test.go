@@ -141,9 +141,9 @@ func rolesOf(r *fakecfn.Resource, account string) (refusedWithout, alsoUsed []st
 				refusedWithout = append(refusedWithout, m[2])
 			}
 		}
-	case r.Type == "AWS::Batch::ComputeEnvironment" && has(`"Type":"SPOT"`), r.Type == "Test::Spot::Launcher":
+	case r.Type == "Test::Spot::Launcher":
 		refusedWithout = []string{spotRole}
-	case r.Type == "AWS::EC2::LaunchTemplate" && has(`"MarketType":"spot"`):
+	case r.Type == "AWS::Batch::ComputeEnvironment" && has(`"Type":"SPOT"`), r.Type == "AWS::EC2::LaunchTemplate" && has(`"MarketType":"spot"`):
 		alsoUsed = []string{spotRole}
 	case r.Type == "AWS::ECS::Cluster":
 		alsoUsed = []string{ecsRole}

@@ -1,0 +1,153 @@
+package plan
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/ensureslr/ensure-slr/internal/testbed/expect"
+)
+
+func batch(kind string) string {
+	return "{Type: AWS::Batch::ComputeEnvironment, Properties: {ServiceRole: r, ComputeResources: {AllocationStrategy: SPOT_CAPACITY_OPTIMIZED, Type: " + kind + "}}"
+}
+
+func TestWhenARoleIsMade(t *testing.T) {
+	const head = `
+Parameters:
+  Kind: {Type: String, AllowedValues: [EC2, SPOT]}
+  Kinds: {Type: CommaDelimitedList, Default: SPOT}
+  Env: {Type: String, Default: dev}
+  Secret: {Type: String, NoEcho: true, Default: SPOT}
+Mappings:
+  M: {dev: {K: SPOT, Same: SPOT}, prod: {K: EC2, Same: SPOT}}
+Conditions:
+  IsSpot: !Equals [!Ref Kind, SPOT]
+  IsEC2: !Equals [!Ref Kind, EC2]
+  Never: !Equals [a, b]
+  IfNotX: !Equals [!Ref Env, taken]
+`
+	const web, env = "ServiceLinkedRoleAutoscalingWebD4DF255B", "ServiceLinkedRoleAutoscalingEnvE1653C48"
+	needs := func(list string) string {
+		return "{Type: Custom::Launcher, Metadata: {ensure-slr: {needs: " + list + "}}"
+	}
+	for name, tc := range map[string]struct {
+		resources []string
+		want      string
+	}{
+		"always":                     {[]string{"B: " + batch("SPOT")}, "List(spot) B>List"},
+		"in a branch":                {[]string{"B: " + batch("!If [Y, EC2, SPOT]") + ", Condition: X"}, "List(spot?IfXAndNotY) B>List"},
+		"in both branches":           {[]string{"B: " + batch("SPOT") + ", Condition: X", "C: " + batch("!If [X, EC2, SPOT]")}, "List(spot) B>List C>List"},
+		"the name is in use":         {[]string{"B: " + batch("!If [X, EC2, SPOT]")}, "List(spot?IfNotXMore) B>List"},
+		"the template's condition":   {[]string{"B: " + batch("!Ref Kind")}, "List(spot?IsSpot) B>List"},
+		"its condition rules it out": {[]string{"B: " + batch("!Ref Kind") + ", Condition: IsEC2"}, ""},
+		"never":                      {[]string{"B: " + batch("SPOT") + ", Condition: Never"}, ""},
+		"one key of a mapping":       {[]string{"B: " + batch("!FindInMap [M, !Ref Env, K]")}, "List(spot?IfEnvIsDev) B>List"},
+		"every key of a mapping":     {[]string{"B: " + batch("!FindInMap [M, !Ref Env, Same]")}, "List(spot) B>List"},
+		"no condition can test it":   {[]string{"B: " + batch("!Select [0, !Ref Kinds]")}, "List(spot) B>List"},
+		"AWS surely refuses it":      {[]string{"L: {Type: AWS::LicenseManager::License, Condition: X"}, "List(LICENSE-MANAGER?X) L>List"},
+		"a secret":                   {[]string{"B: " + batch("!Ref Secret")}, ""},
+		"strict, and else optional":  {[]string{"B: " + needs("[spot]") + ", Condition: X", "L: {Type: AWS::EC2::LaunchTemplate, Properties: {LaunchTemplateData: {InstanceMarketOptions: {MarketType: spot}}}"}, "List(SPOT?X spot) B>List L>List"},
+		"named":                      {[]string{"L: " + needs("[spot.amazonaws.com, ecs]") + ", Condition: X"}, "List(ECS?X SPOT?X) L>List"},
+		"named wrongly":              {[]string{"L: " + needs("[spto.amazonaws.com]")}, ""},
+
+		"a suffix from a parameter": {[]string{"K: " + key("${Env}") + ", Condition: X"}, env + "(${Env}?X) K>" + env},
+		"a suffix from a secret":    {[]string{"K: " + key("${Secret}")}, ""},
+		"a suffix in a branch": {
+			[]string{"G: " + group + ", Properties: {ServiceLinkedRoleARN: !If [X, " + scalingARN("web") + ", !Ref Other]}"},
+			web + "(web?X) " + web + "Ready() G>" + web + "Ready",
+		},
+		"a suffix that is handed on": {[]string{"N: " + nested + ", Properties: {Parameters: {RoleArn: " + scalingARN("web") + "}}"}, "N!uncertain"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := read(t, head+source(tc.resources...))
+			p := Make(Fix, s)[0]
+			expect.Equal(t, "plan", brief(p), tc.want)
+			s.Template = s.Template.Apply(p.Edits())
+			expect.Equal(t, "edits of a second plan", len(Make(Fix, s)[0].Edits()), 0)
+		})
+	}
+}
+
+func scalingARN(suffix string) string {
+	return "!Sub 'arn:aws:iam::${AWS::AccountId}:role/aws-service-role/autoscaling.amazonaws.com/AWSServiceRoleForAutoScaling_" + suffix + "'"
+}
+
+func TestNoWaitClosesACycleThroughSAM(t *testing.T) {
+	const function = "F: {Type: AWS::Serverless::Function, Properties: {A: !Ref C, Events: {E: {Properties: {RestApiId: !Ref Api}}}}"
+	for _, generated := range []string{"FAliaslive", "FRole", "ServerlessRestApi", "Api", "ApiProdStage"} {
+		s := read(t, source("C: "+cluster, function, "Api: {Type: AWS::Serverless::Api", "R: "+native+", DependsOn: "+generated))
+		expect.Equal(t, "through "+generated, brief(Make(Fix, s)[0]), "C!native")
+	}
+}
+
+func TestWhoseToken(t *testing.T) {
+	const (
+		ours     = `{"Fn::ImportValue":"ensure-slr-service-token"}`
+		provider = "P: " + nested + ", Properties: {Parameters: {CodeBucketPrefix: a, CodeKey: b, ExportName: ''}}"
+	)
+	declare := func(properties string) string {
+		return "R: {Type: Custom::ServiceLinkedRole, Properties: {" + properties + "}"
+	}
+	for want, cases := range map[string][][]string{
+		`{"Fn::ImportValue":"mine"}`:                  {{declare("ServiceToken: !ImportValue mine, AWSServiceName: rds.amazonaws.com")}},
+		`{"Fn::GetAtt":["P","Outputs.ServiceToken"]}`: {{provider}},
+		ours: {
+			{declare("ServiceToken: !ImportValue theirs, Service: rds.amazonaws.com")},
+			{declare("ServiceToken: !ImportValue theirs, AWSServiceName: rds.amazonaws.com, Retries: 3")},
+			{declare("ServiceToken: !GetAtt N.Outputs.FunctionArn, AWSServiceName: rds.amazonaws.com"), "N: " + nested},
+		},
+	} {
+		for _, resources := range cases {
+			s := read(t, source(append(resources, "C: "+cluster)...))
+			token, err := s.Template.Apply(Make(Fix, s)[0].Edits()).Resource(listID).Properties.Get("ServiceToken").MarshalJSON()
+			expect.NoError(t, err)
+			expect.Equal(t, fmt.Sprint("the token beside ", resources), string(token), want)
+		}
+	}
+}
+
+// busy returns n resources that are costly to read in full.
+func busy(n int, resource string) string {
+	source := "Parameters:\n  Env: {AllowedValues: [a, b, c, d, e, f, g, h]}\n  Team: {AllowedValues: [a, b, c, d, e, f, g, h]}\nResources:\n"
+	for i := range n {
+		source += "  " + strings.ReplaceAll(resource, "#", fmt.Sprint(i)) + "\n"
+	}
+	return source
+}
+
+func TestABusyTemplateGetsTheSamePlan(t *testing.T) {
+	arns := func(arn string) string {
+		return "[" + strings.Repeat("!Sub 'arn:aws:"+arn+"-${Env}-${Team}-#', ", 5) + "]"
+	}
+	for name, resource := range map[string]string{
+		"resources": "R#: {Type: AWS::IAM::Role, Properties: {RoleName: !Sub '${Env}-${Team}-#', Policies: [{PolicyDocument: " +
+			"{Statement: {Effect: Allow, Action: 'iam:PassRole', Resource: " + arns("iam::${AWS::AccountId}:role/app") + "}}}]}}",
+		"principals": "R#: {Type: AWS::S3::BucketPolicy, Properties: {PolicyDocument: {Statement: {Principal: {AWS: " + arns("iam::${AWS::AccountId}:role/app") + "}}}}}",
+	} {
+		s := read(t, busy(450, resource)+"  C: "+cluster+"}\n  K: "+key("web")+"}\n")
+		p := Make(Fix, s)[0]
+		expect.Equal(t, name, brief(p), brief(Make(Fix, read(t, source("C: "+cluster, "K: "+key("web"))))[0]))
+		s.Template = s.Template.Apply(p.Edits())
+		expect.Equal(t, "edits of a second plan", len(Make(Fix, s)[0].Edits()), 0)
+	}
+}
+
+func TestEachOfManyConditionsGetsItsItem(t *testing.T) {
+	s := read(t, busy(450, "R#: "+batch("!If [B#, EC2, SPOT]")+", Condition: A#}"))
+	p := Make(Fix, s)[0]
+	expect.Equal(t, "items", len(p.Declare[0].Services), 450)
+	s.Template = s.Template.Apply(p.Edits())
+	again := Make(Fix, s)[0]
+	expect.Equal(t, "a second plan", brief(again), "")
+	expect.Equal(t, "its doubts", len(again.Doubts), 0)
+}
+
+func TestASpentBudgetIsSaid(t *testing.T) {
+	costly := strings.Repeat("!Select [!FindInMap [M, !Ref AWS::Region, i], [", 20) + "a" + strings.Repeat("]]", 20)
+	s := read(t, "Mappings: {M: {a: {i: 0}, b: {i: 0}}}\n"+busy(40, "R#: "+batch(costly)+"}")+"  C: "+cluster+"}\n")
+	p := Make(Macro, s)[0]
+	expect.Contains(t, brief(p), "C!unread")
+	expect.Equal(t, "edits", len(p.Edits()), 0)
+	expect.Contains(t, fmt.Sprint(p.Doubts), "too many combinations")
+}
