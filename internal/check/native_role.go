@@ -14,7 +14,7 @@ var nativeRole = Rule{
 		"Have ensure-slr create the role instead. In a deployed stack, retain the role before you remove its resource.",
 	run: func(p *Pass) {
 		for _, d := range p.Declarations().All {
-			if d.Resource.Type == role.TypeNative && d.Spec.Suffix == "" {
+			if d.Resource.Type == role.TypeNative && d.Spec.Suffix == "" && !d.Resource.Deployed {
 				p.Report(d.Resource, 0, migrationAdvice,
 					`This fails in any account that already has the role: AWS says "Service role name ... has been taken in this account".`)
 			}

@@ -88,7 +88,6 @@ var managedPolicies = map[string]string{
 	typeRole:                        "ManagedPolicyArns",
 	"AWS::IAM::User":                "ManagedPolicyArns",
 	"AWS::IAM::Group":               "ManagedPolicyArns",
-	"AWS::IAM::ManagedPolicy":       "ManagedPolicyArns", // only in the twin of a Terraform attachment
 	"AWS::SSO::PermissionSet":       "ManagedPolicies",
 	typeSAMFunction:                 "Policies",
 	"AWS::Serverless::StateMachine": "Policies",

@@ -181,7 +181,7 @@ func TestRules(t *testing.T) {
 		},
 
 		"suffix refused":  {resources{"A Custom::R {AWSServiceName: es.amazonaws.com, CustomSuffix: a}"}, "suffix-refused A", "not allowed for es.amazonaws.com"},
-		"suffix unknown":  {resources{"A Custom::R {AWSServiceName: spot.amazonaws.com, CustomSuffix: a}"}, "", ""},
+		"suffix unknown":  {resources{"A Custom::R {AWSServiceName: cloud9.amazonaws.com, CustomSuffix: a}"}, "", ""},
 		"suffix is open":  {resources{"A Custom::R {AWSServiceName: es.amazonaws.com, CustomSuffix: !Ref Open}"}, "", ""},
 		"suffix is other": {resources{"A Custom::R {AWSServiceName: !If [C, es.amazonaws.com, lexv2.amazonaws.com], CustomSuffix: !If [D, '', a]}"}, "", ""},
 	} {

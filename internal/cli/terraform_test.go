@@ -28,7 +28,7 @@ func TestPlans(t *testing.T) {
 		},
 		"changes": {
 			"autoscaling required", "ecs required", "rds required declared",
-			"undeclared-role: aws_kms_key.widened", "undeclared-role: aws_ecs_cluster.replaced", "native-role: aws_iam_service_linked_role.kept",
+			"undeclared-role: aws_kms_key.widened", "undeclared-role: aws_ecs_cluster.replaced",
 		},
 		"policies": {
 			"fis automatic", "macie automatic", "spot likely",
@@ -39,7 +39,7 @@ func TestPlans(t *testing.T) {
 			"bad-property: aws_ecs_service.with_role",
 		},
 		"unknowns": {
-			"autoscaling required", "batch required", "es likely", "opensearchservice required", "spot likely",
+			"autoscaling required", "batch required", "ecs automatic", "es likely", "opensearchservice required", "spot likely",
 			"undeclared-role: module.null.aws_autoscaling_group.this", "undeclared-role: module.unset.aws_autoscaling_group.this",
 			"undeclared-role: aws_batch_compute_environment.maybe_spot",
 			"undeclared-role: aws_opensearch_domain.in_vpc",
@@ -58,6 +58,7 @@ func TestPlanCases(t *testing.T) {
 		status int
 		result string
 	}{
+		{"applied-native-role/plan.json", 0, ""},
 		{"counted-lookup/plan.json", 1, "es required; undeclared-role: data.aws_iam_role.search; note: "},
 		{"deletes-role.plan.json", 1, "deletes-role: aws_iam_service_linked_role.backup"},
 		{"elasticache-cleanup.plan.json", 0, "elasticache likely"},
@@ -66,6 +67,7 @@ func TestPlanCases(t *testing.T) {
 		{"operator/plan.json", 0, "rds likely"},
 		{"rum-app-monitor.plan.json", 0, "rum automatic"},
 		{"spot-fleet-role-only.plan.json", 0, "spot likely; spotfleet likely"},
+		{"spot-suffix.plan.json", 1, "suffix-refused: aws_iam_service_linked_role.spot"},
 		{"null-through-local/plan.json", 1, "batch required; ecs likely; undeclared-role: aws_batch_compute_environment.jobs"},
 		{"unknown-policy/plan.json", 0, "note: aws_iam_policy.launcher; note: aws_kms_key.disks"},
 		{"unmapped-types/plan.json", 0, "agentless.inspector2 automatic; inspector2 automatic; lakeformation automatic; " +
