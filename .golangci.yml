@@ -173,12 +173,13 @@ linters:
             - github.com/ensureslr/ensure-slr/internal/contract
             - github.com/ensureslr/ensure-slr/internal/role
         install:
-          files: ["**/internal/install/*.go", "!$test"]
+          files: ["**/internal/install/*.go", "**/internal/install/diff/*.go", "!$test"]
           allow:
             - $gostd
             - github.com/aws/aws-sdk-go-v2
             - github.com/aws/smithy-go
             - go.yaml.in/yaml
+            - golang.org/x/mod/semver
             - golang.org/x/sync
             - github.com/ensureslr/ensure-slr/internal/contract
             - github.com/ensureslr/ensure-slr/internal/install

@@ -194,3 +194,13 @@ func TestTerraformsOtherFilesGetTheCommand(t *testing.T) {
 	}
 	expect.Contains(t, slr(t, 1, "check", plans+"accounts").out, "1 finding in 1 plan, 2 files passed over")
 }
+
+func TestOnlyTheKeysOfAPlanThatShutAutoScalingOut(t *testing.T) {
+	var keys []string
+	for _, line := range summarize(t, 1, "../terraform/testdata/keys/plan.json") {
+		if key, ok := strings.CutPrefix(line, "key-not-granted: "); ok {
+			keys = append(keys, key)
+		}
+	}
+	expect.Same(t, "keys", keys, "aws_kms_key.default", "aws_kms_key.root_only")
+}

@@ -142,7 +142,11 @@ func (a answer) and(b answer) answer {
 
 // not holds only if the other clause can never hold.
 func not(c clause) clause {
-	return clause{"not " + c.text, func(t *template.Template, r *template.Resource) answer {
+	text := "not " + c.text
+	if rest, ok := strings.CutPrefix(c.text, "with "); ok {
+		text = "without " + rest
+	}
+	return clause{text, func(t *template.Template, r *template.Resource) answer {
 		got := c.test(t, r)
 		if got.verdict == maybe {
 			return answer{verdict: maybe, unknown: got.unknown}
