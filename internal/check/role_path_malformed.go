@@ -32,7 +32,8 @@ func checkMalformed(p *Pass, found need.ARN) bool {
 	}
 
 	// Any other placeholder may hold the parts that seem to be missing.
-	start := withExamples.Replace(found.Text[:strings.Index(found.Text, name)])
+	beforeName, _, _ := strings.Cut(found.Text, name)
+	start := withExamples.Replace(beforeName)
 	if !template.Known(start) || strings.Contains(start, "*") || wellFormedStart.MatchString(start) && !strings.ContainsAny(found.Text, " \t\n") {
 		return false
 	}
