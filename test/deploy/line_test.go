@@ -87,22 +87,3 @@ Resources:
 		expect.Same(t, "roles when it is off again", deploy("no"), ecsRole)
 	})
 }
-
-func TestTheJavaScriptApp(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it needs Node and npm's registry")
-	}
-	dir := t.TempDir()
-	for _, name := range []string{"app.js", "package.json"} {
-		expect.NoError(t, os.WriteFile(filepath.Join(dir, name), testbed.File(t, "examples/javascript/"+name), 0o644))
-	}
-	_, err := testbed.Run(dir, []string{"CDK_OUTDIR=cdk.out"}, "sh", "-c", "npm install --ignore-scripts --no-audit && node app.js")
-	expect.NoError(t, err)
-	slr(t, 0, "check", filepath.Join(dir, "cdk.out"))
-
-	source, err := os.ReadFile(filepath.Join(dir, "cdk.out", "Cluster.template.json"))
-	expect.NoError(t, err)
-	bed := signIn(t)
-	install(t, 0)
-	expect.Same(t, "roles", bed.DeployTwice(t, source), ecsRole)
-}

@@ -29,7 +29,7 @@ func pages(t *testing.T) []string {
 	t.Helper()
 	docs, err := fs.Glob(os.DirFS(testbed.Root()), "docs/*.md")
 	expect.NoError(t, err)
-	return append(docs, "README.md", "CONTRIBUTING.md")
+	return append(docs, "README.md", "CONTRIBUTING.md", "CHANGELOG.md")
 }
 
 // slr runs a command in a folder that holds a template under one name.
@@ -71,7 +71,8 @@ func TestTheCheckPage(t *testing.T) {
 	const page = "docs/check.md"
 	templates := testbed.CodeBlocks(t, page, "yaml")
 	expect.Same(t, "the report", testbed.CodeBlocks(t, page, "text"), slr(t, 1, "app.yaml", templates[0], "check", "app.yaml"))
-	slr(t, 0, "app.yaml", templates[1], "check", "app.yaml")
+	slr(t, 0, "app.yaml", templates[2], "check", "app.yaml")
+	expect.Contains(t, slr(t, 1, "app.yaml", templates[1], "check", "app.yaml"), "spot.amazonaws.com (required, not declared)")
 	for _, rule := range check.RuleNames() {
 		expect.Contains(t, string(testbed.File(t, page)), "| `"+rule+"` |")
 	}
