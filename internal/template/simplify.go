@@ -13,14 +13,26 @@ func (t *Template) Simplify(sets []Assumptions) []Assumptions {
 	if len(sets) > MaxChoices {
 		return sets
 	}
+	sets = t.withoutImplied(sets)
 	for {
-		sets = t.withoutImplied(sets)
 		merged, ok := t.merge(sets)
 		if !ok {
 			return sets
 		}
-		sets = append(sets, merged)
+		shorter := t.withoutImplied(append(sets, merged))
+		if countFacts(shorter) >= countFacts(sets) {
+			return sets
+		}
+		sets = shorter
 	}
+}
+
+func countFacts(sets []Assumptions) int {
+	count := 0
+	for _, set := range sets {
+		count += len(set)
+	}
+	return count
 }
 
 func distinct(sets []Assumptions) []Assumptions {

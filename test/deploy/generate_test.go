@@ -107,7 +107,7 @@ func (g *generator) sometimes(value, other string) string {
 
 func (g *generator) resource() string {
 	const nothing = "!Ref AWS::NoValue"
-	switch g.IntN(12) {
+	switch g.IntN(14) {
 	case 0:
 		return "Type: AWS::ECS::Cluster"
 	case 1:

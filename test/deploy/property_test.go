@@ -11,7 +11,7 @@ import (
 
 var (
 	firstSeed = flag.Uint64("seed", 0, "the first seed of the generated templates")
-	seeds     = flag.Uint64("seeds", 60, "how many templates to generate")
+	seeds     = flag.Uint64("seeds", 150, "how many templates to generate")
 )
 
 // The fakes, and not the product, say whether a stack deploys and which roles it uses.
