@@ -37,5 +37,8 @@ func TestSimplifyKeepsTheMeaning(t *testing.T) {
 				t.Fatalf("%v became %v, which differs if %v", sets, simple, world)
 			}
 		}
+		if template.Exhausted() {
+			t.Fatalf("%v went round until the budget was spent", sets)
+		}
 	}
 }

@@ -18,10 +18,15 @@ const (
 // and no resource depends on one that may be absent.
 type generator struct {
 	*rand.Rand
+	// native is true if roles are declared with CloudFormation's resource, and false
+	// if with ours. Templates that had both would race with themselves.
+	native bool
 	// declared holds the roles that the templates declare themselves, at some deploy.
 	declared []string
 	// hard is true if a template has something that the plan may have to leave alone.
 	hard bool
+	// next is a resource that uses the role that was declared last, or "".
+	next string
 }
 
 func (g *generator) pick(options ...string) string { return options[g.IntN(len(options))] }
@@ -107,7 +112,11 @@ func (g *generator) sometimes(value, other string) string {
 
 func (g *generator) resource() string {
 	const nothing = "!Ref AWS::NoValue"
-	switch g.IntN(14) {
+	if user := g.next; user != "" {
+		g.next = ""
+		return user
+	}
+	switch g.IntN(12) {
 	case 0:
 		return "Type: AWS::ECS::Cluster"
 	case 1:
@@ -142,22 +151,22 @@ func (g *generator) declaration() string {
 	choices := []struct {
 		properties string
 		roles      []string
+		user       string
 	}{
-		{"AWSServiceName: " + ecs, []string{ecsRole}},
-		{"AWSServiceName: " + spot, []string{spotRole}},
-		{"AWSServiceName: " + scaling + ", CustomSuffix: web", []string{scalingRole + "_web"}},
-		{"AWSServiceName: " + scaling + ", CustomSuffix: !Ref Env", []string{scalingRole + "_dev", scalingRole + "_prod"}},
+		{"AWSServiceName: " + ecs, []string{ecsRole}, "Type: AWS::ECS::Cluster"},
+		{"AWSServiceName: " + spot, []string{spotRole}, "Type: AWS::EC2::LaunchTemplate, Properties: {LaunchTemplateData: {InstanceMarketOptions: {MarketType: spot}}}"},
+		{"AWSServiceName: " + scaling + ", CustomSuffix: web", []string{scalingRole + "_web"}, ""},
+		{"AWSServiceName: " + scaling + ", CustomSuffix: !Ref Env", []string{scalingRole + "_dev", scalingRole + "_prod"}, ""},
 	}
 	one := choices[g.IntN(len(choices))]
-	switch g.IntN(4) {
-	case 0:
-		g.declared = append(g.declared, spotRole)
-		return "Type: Custom::ServiceLinkedRoles, Properties: {" + token + "AWSServiceNames: [" + g.sometimes(spot, "!Ref AWS::NoValue") + "]}"
-	case 1:
-		g.declared = append(g.declared, one.roles...)
-		return "Type: Custom::ServiceLinkedRole, Properties: {" + token + one.properties + "}"
-	}
-	g.hard = true
+	g.next = one.user
 	g.declared = append(g.declared, one.roles...)
-	return "Type: AWS::IAM::ServiceLinkedRole, Properties: {" + one.properties + "}"
+	switch {
+	case g.native:
+		g.hard = true
+		return "Type: AWS::IAM::ServiceLinkedRole, Properties: {" + one.properties + "}"
+	case one.roles[0] == spotRole:
+		return "Type: Custom::ServiceLinkedRoles, Properties: {" + token + "AWSServiceNames: [" + g.sometimes(spot, "!Ref AWS::NoValue") + "]}"
+	}
+	return "Type: Custom::ServiceLinkedRole, Properties: {" + token + one.properties + "}"
 }

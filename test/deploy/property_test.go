@@ -19,7 +19,7 @@ func TestAStackThatDeploysWithoutTheLineDeploysWithIt(t *testing.T) {
 	t.Parallel()
 	deployedBare, rescued := 0, 0
 	for seed := *firstSeed; seed < *firstSeed+*seeds; seed++ {
-		g := &generator{Rand: rand.New(rand.NewPCG(seed, 0))}
+		g := &generator{Rand: rand.New(rand.NewPCG(seed, 0)), native: seed%2 == 0}
 		bare := g.files()
 		ways := waysIn(t, seed, bare)
 
