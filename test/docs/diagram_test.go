@@ -2,7 +2,6 @@ package docs
 
 import (
 	"go/build"
-	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -13,22 +12,33 @@ import (
 	"github.com/ensureslr/ensure-slr/internal/testbed/expect"
 )
 
-// imports holds, by the last part of a package's path, those of ours that it imports.
+// imports holds, by a package's name, those of ours that it imports. A subpackage
+// counts as part of its package.
 type imports map[string][]string
 
-func (all imports) read(t *testing.T, dir string) {
+func nameOf(dir string) string {
+	name, _, _ := strings.Cut(strings.TrimPrefix(strings.TrimPrefix(dir, "internal/"), "cmd/"), "/")
+	return name
+}
+
+func (all imports) read(t *testing.T, dir string, done map[string]bool) {
 	t.Helper()
-	if _, done := all[path.Base(dir)]; done {
+	if done[dir] {
 		return
 	}
+	done[dir] = true
 	pkg, err := build.ImportDir(filepath.Join(testbed.Root(), dir), 0)
 	expect.NoError(t, err)
-	all[path.Base(dir)] = nil
+	from := nameOf(dir)
 	for _, imported := range pkg.Imports {
-		if ours, ok := strings.CutPrefix(imported, testbed.Module+"/"); ok {
-			all[path.Base(dir)] = append(all[path.Base(dir)], path.Base(ours))
-			all.read(t, ours)
+		ours, ok := strings.CutPrefix(imported, testbed.Module+"/")
+		if !ok {
+			continue
 		}
+		if to := nameOf(ours); to != from && !slices.Contains(all[from], to) {
+			all[from] = append(all[from], to)
+		}
+		all.read(t, ours, done)
 	}
 }
 
@@ -38,8 +48,9 @@ func (all imports) reaches(from, to string) bool {
 
 func TestTheDiagramIsTrue(t *testing.T) {
 	all := imports{}
+	done := map[string]bool{}
 	for _, dir := range []string{"cdk", "cmd/slr", "lambda"} {
-		all.read(t, dir)
+		all.read(t, dir, done)
 	}
 	var want, drawn []string
 	for from, imported := range all {
