@@ -111,6 +111,41 @@ func rolesOf(n needs) []string {
 	return slices.Compact(roles)
 }
 
+func TestOnlyTheRolesOfThisDeployAreMade(t *testing.T) {
+	source := synthesize(t, func(s awscdk.Stack) {
+		cdk.EnsureServiceLinkedRoles(awscdk.App_Of(s), nil)
+		cdk.CheckRoles(awscdk.App_Of(s))
+		env := awscdk.NewCfnParameter(s, new("Env"), &awscdk.CfnParameterProps{AllowedValues: jsii.Strings("dev", "test", "prod")}).ValueAsString()
+		xray := awscdk.NewCfnParameter(s, new("Xray"), &awscdk.CfnParameterProps{AllowedValues: jsii.Strings("true", "false")})
+		isProd := condition(s, "IsProd", env, "prod")
+
+		awsecs.NewCfnCluster(s, new("Cluster"), nil).CfnOptions().SetCondition(isProd)
+		awsappsync.NewCfnGraphQLApi(s, new("Api"), &awsappsync.CfnGraphQLApiProps{
+			Name: new("api"), AuthenticationType: new("AWS_IAM"), XrayEnabled: xray.Value(),
+		})
+		// The key always exists, and names the role only in some deploys.
+		arn := s.FormatArn(&awscdk.ArnComponents{
+			Service: new("iam"), Region: new(""), Resource: new("role"), ResourceName: new("aws-service-role/" + scaling + "/" + scalingRole + "_" + *env),
+		})
+		principal := awscdk.Fn_ConditionIf(condition(s, "IsDev", env, "dev").LogicalId(), "*", arn).ToString()
+		awskms.NewKey(s, new("Key"), nil).GrantDecrypt(awsiam.NewArnPrincipal(principal))
+	})
+	for _, tc := range []struct {
+		env, xray string
+		needs     needs
+	}{
+		{"dev", "false", needs{}},
+		{"test", "true", needs{"AWS::KMS::Key": {scalingRole + "_test"}, "AWS::AppSync::GraphQLApi": {"AWSServiceRoleForAppSync"}}},
+		{"prod", "false", needs{"AWS::KMS::Key": {scalingRole + "_prod"}, "AWS::ECS::Cluster": {ecsRole}}},
+	} {
+		virtual(t, tc.env, func(t *testing.T, bed *testbed.Virtual) {
+			bed.Needs = tc.needs
+			expect.NoError(t, bed.Stack("app").Deploy(source, parameters{"Env": tc.env, "Xray": tc.xray}))
+			expect.Same(t, "roles", bed.IAM.Names(), rolesOf(tc.needs)...)
+		})
+	}
+}
+
 func TestAGuessThatIsDeniedFailsNothing(t *testing.T) {
 	source := synthesize(t, func(s awscdk.Stack) {
 		cdk.EnsureServiceLinkedRoles(awscdk.App_Of(s), &cdk.EnsureServiceLinkedRolesProps{Provider: sharedProvider})
