@@ -42,6 +42,7 @@ func classify(name string, text []byte, err error) error {
 	if errors.Is(err, template.ErrNotTemplate) {
 		return err
 	}
+	text = template.WithLineFeeds(text)
 	typed := namesAType.Match(text)
 	starts := startsWithSection.Match(text)
 	if e, ok := errors.AsType[*template.Error](err); ok && (starts || typed) && isTemplated(text, e.Line) {

@@ -97,11 +97,27 @@ func parse(text []byte) (root *Node, repeated []Field, err error) {
 	if len(text) > maxSize {
 		return nil, nil, fmt.Errorf("it is over the limit of %d MB: split it into several templates", maxSize>>20)
 	}
+	text = WithLineFeeds(text)
 	// YAML all but includes JSON: it lacks surrogate escapes and some uses of tabs.
 	if startsAsJSON().Match(text) {
 		return parseJSON(text)
 	}
 	return parseYAML(text)
+}
+
+// WithLineFeeds returns text with an LF for each CR that ends a line by itself. No
+// offset changes.
+func WithLineFeeds(text []byte) []byte {
+	if bytes.Count(text, []byte("\r")) == bytes.Count(text, []byte("\r\n")) {
+		return text
+	}
+	text = bytes.Clone(text)
+	for i, c := range text {
+		if c == '\r' && !bytes.HasPrefix(text[i+1:], []byte("\n")) {
+			text[i] = '\n'
+		}
+	}
+	return text
 }
 
 func lineAt(text []byte, offset int) int {

@@ -220,3 +220,18 @@ func read(t *testing.T, source string) *Template {
 	}
 	return template
 }
+
+func TestEveryKindOfLineEndCountsOnce(t *testing.T) {
+	for _, end := range []string{"\n", "\r\n", "\r"} {
+		for _, text := range []string{"{\n\"Resources\": {\n\"A\": {\"Type\": \"X\"}}}", "\nResources:\n  A: {Type: X}"} {
+			read, err := Read(strings.NewReader(strings.ReplaceAll(text, "\n", end)))
+			if err != nil || read.Resource("A").Line != 3 {
+				t.Errorf("%q with %q: A is not at line 3 (error: %v)", text, end, err)
+			}
+		}
+		_, err := Read(strings.NewReader(strings.ReplaceAll("{\n\"Resources\": {\n\"A\": }}", "\n", end)))
+		if err == nil || !strings.HasPrefix(err.Error(), "line 3:") {
+			t.Errorf("with %q, got %v, want an error at line 3", end, err)
+		}
+	}
+}

@@ -1,7 +1,6 @@
 package template
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -185,7 +184,7 @@ func (c *cursor) seek(line, column int) int {
 		r, size := utf8.DecodeRune(c.text[c.offset:])
 		c.offset += size
 		c.column++
-		if r == '\n' || r == '\u0085' || r == '\u2028' || r == '\u2029' || r == '\r' && !bytes.HasPrefix(c.text[c.offset:], []byte("\n")) {
+		if r == '\n' || r == '\u0085' || r == '\u2028' || r == '\u2029' {
 			c.line++
 			c.column = 0
 		}
