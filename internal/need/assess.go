@@ -95,10 +95,17 @@ func (s *Stack) forEachValue(spec role.Spec) []role.Spec {
 
 // isExcluded reports whether the user says that something else creates the role.
 func (s *Stack) isExcluded(spec role.Spec) bool {
-	excludes := func(place *stack.Place) bool {
-		return slices.Contains(s.result.Of(place).Options.Provided, spec.Service)
+	return s.isProvided(spec) && s.excludes(spec.Service)
+}
+
+// excludes reports whether the stack, or one that it is nested in, is told that a
+// service's role is created elsewhere.
+func (s *Stack) excludes(service string) bool {
+	if _, asked := s.excluded[service]; !asked {
+		byParent := func(n stack.Nesting) bool { return s.result.Of(n.Parent).excludes(service) }
+		s.excluded[service] = slices.Contains(s.Options.Provided, service) || slices.ContainsFunc(s.Place.Parents, byParent)
 	}
-	return s.isProvided(spec) && slices.ContainsFunc(s.Place.Family(), excludes)
+	return s.excluded[service]
 }
 
 // suppressedAmong returns a test of whether the user says that a resource's role

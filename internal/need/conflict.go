@@ -2,29 +2,12 @@ package need
 
 import (
 	"cmp"
+	"sync"
 
 	"github.com/ensureslr/ensure-slr/internal/role"
 	"github.com/ensureslr/ensure-slr/internal/stack"
 	"github.com/ensureslr/ensure-slr/internal/template"
 )
-
-// nativeRole is an AWS::IAM::ServiceLinkedRole, which fails if its role exists.
-type nativeRole struct {
-	place *stack.Place
-	Declaration
-}
-
-func (r *Result) findNativeRoles() []nativeRole {
-	var all []nativeRole
-	for _, place := range r.Places {
-		for _, d := range r.contents[place].Declarations().All {
-			if d.Resource.Type == role.TypeNative {
-				all = append(all, nativeRole{place, d})
-			}
-		}
-	}
-	return all
-}
 
 // conflict returns the values of [Need.Conflict] and [Need.MaybeDeclaredBy].
 func (s *Stack) conflict(need Need) (conflict string, maybeDeclaredBy *template.Resource) {
@@ -48,7 +31,8 @@ func (s *Stack) NativeRoleAfter(spec role.Spec) (name string, sure bool) {
 	if s.isProvided(spec) {
 		return "", false
 	}
-	return s.findNative(spec, func(other *stack.Place) bool { return !s.Place.Follows(other) })
+	predecessors := sync.OnceValue(s.Place.Predecessors)
+	return s.findNative(spec, func(other *stack.Place) bool { return !predecessors()[other.Root()] })
 }
 
 // NativeRoleAnywhere is [Stack.NativeRoleAfter] for a role that is ensured before
@@ -60,18 +44,18 @@ func (s *Stack) NativeRoleAnywhere(spec role.Spec) string {
 
 // findNative prefers a native role that is sure to matter.
 func (s *Stack) findNative(spec role.Spec, counts func(*stack.Place) bool) (name string, sure bool) {
-	for _, native := range s.result.nativeRoles() {
-		switch {
-		case !native.mayEverBe(spec):
-		case native.place == s.Place:
-			return native.Resource.Label(), true
-		case s.Place.IsDeployedWith(native.place) && counts(native.place):
-			return native.label(), true
-		case s.Place.LiesBeside(native.place) && counts(native.place) && name == "":
-			name = native.label()
-		}
+	natives := s.result.nativeRoles()
+	native := natives.first(spec, s.Place.Scopes(), func(other *stack.Place) bool {
+		return other == s.Place || s.Place.IsDeployedWith(other) && counts(other)
+	})
+	if native != nil {
+		return native.labelFrom(s.Place), true
 	}
-	return name, false
+	native = natives.first(spec, []stack.Scope{{Folder: s.Place.Folder}}, func(other *stack.Place) bool {
+		return s.Place.LiesBeside(other) && counts(other)
+	})
+	if native != nil {
+		return native.labelFrom(s.Place), false
+	}
+	return "", false
 }
-
-func (n nativeRole) label() string { return n.Resource.Label() + " in " + n.place.Name }

@@ -1,10 +1,12 @@
 package need
 
 import (
+	"slices"
 	"strings"
 	"sync"
 
 	"github.com/ensureslr/ensure-slr/internal/role"
+	"github.com/ensureslr/ensure-slr/internal/stack"
 	"github.com/ensureslr/ensure-slr/internal/template"
 )
 
@@ -38,6 +40,17 @@ func read(t *template.Template) *Contents {
 	}
 	c.customResources = sync.OnceValue(c.findCustomResources)
 	return c
+}
+
+// optionsAt returns a stack's options, with those that its template gives the macro.
+func (c *Contents) optionsAt(place *stack.Place) stack.Options {
+	options := place.Options
+	if c.Macro != nil {
+		options.Include = slices.Concat(options.Include, c.Macro.Options.Include)
+		options.Provided = slices.Concat(options.Provided, c.Macro.Options.Provided)
+		options.IncludeAutomatic = options.IncludeAutomatic || c.Macro.Options.IncludeAutomatic
+	}
+	return options
 }
 
 // asWritten returns the view in which ARNs and policies are read. A parameter stays

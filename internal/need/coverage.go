@@ -33,10 +33,13 @@ func (s *Stack) coverage(spec role.Spec) *coverage {
 	for _, d := range s.Declarations().Of(spec) {
 		c.add(d.Resource, d.When.Conditions().Without(d.Resource.When))
 	}
-	for _, nesting := range s.Place.Children {
-		if s.result.Of(nesting.Child).alwaysDeclares(spec) {
-			c.add(s.Template.Resource(nesting.ID), nil)
-		}
+	var nested []*template.Resource
+	for _, id := range s.result.shared.nested[stackRole{s.Place, FoldCase(spec)}] {
+		nested = append(nested, s.Template.Resource(id))
+	}
+	slices.SortFunc(nested, (*template.Resource).Compare)
+	for _, r := range nested {
+		c.add(r, nil)
 	}
 	if len(c.always) > 0 {
 		c.afterAlways = s.Graph().After(c.always...)

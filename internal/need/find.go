@@ -2,7 +2,6 @@ package need
 
 import (
 	"maps"
-	"slices"
 	"sync"
 
 	"github.com/ensureslr/ensure-slr/internal/role"
@@ -18,7 +17,8 @@ type Result struct {
 
 	contents    map[*stack.Place]*Contents
 	stacks      map[*stack.Place]*Stack
-	nativeRoles func() []nativeRole
+	shared      *sharedRoles
+	nativeRoles func() nativeRoles
 }
 
 // Find returns the needs of stacks, which may be nested in each other or
@@ -33,6 +33,7 @@ func Find(stacks ...*stack.Stack) *Result {
 }
 
 // With returns the needs as they would be if some stacks had other templates.
+// It returns r itself if there are none.
 func (r *Result) With(templates map[*stack.Place]*template.Template) *Result {
 	if len(templates) == 0 {
 		return r
@@ -44,16 +45,51 @@ func (r *Result) With(templates map[*stack.Place]*template.Template) *Result {
 	return newResult(r.Places, contents)
 }
 
+// Extend is [Result.With] for a template that has only gained our custom resources
+// and waits. It changes r, and keeps all that does not depend on the template.
+func (r *Result) Extend(place *stack.Place, t *template.Template) {
+	r.contents[place] = read(t)
+	r.forget(place)
+	for _, parent := range r.shared.add(place, r.contents[place]) {
+		r.forget(parent)
+	}
+}
+
+// forget drops what is known of a stack, and of those that get roles through it.
+func (r *Result) forget(place *stack.Place) {
+	if r.stacks[place] == nil {
+		return // Nothing is known of the others either.
+	}
+	delete(r.stacks, place)
+	for _, nesting := range place.Children {
+		r.forget(nesting.Child)
+	}
+	for _, later := range place.Later {
+		r.forget(later)
+	}
+}
+
 func newResult(places []*stack.Place, contents map[*stack.Place]*Contents) *Result {
-	r := &Result{Places: places, contents: contents, stacks: map[*stack.Place]*Stack{}}
+	r := &Result{Places: places, contents: contents, stacks: map[*stack.Place]*Stack{}, shared: newSharedRoles()}
+	for _, place := range places {
+		r.shared.add(place, contents[place])
+	}
 	r.nativeRoles = sync.OnceValue(r.findNativeRoles)
 	return r
 }
 
 // Of returns the part of the result that is about one stack.
 func (r *Result) Of(place *stack.Place) *Stack {
-	if r.stacks[place] == nil {
-		r.stacks[place] = newStack(r, place)
+	if r.stacks[place] != nil {
+		return r.stacks[place]
+	}
+	r.stacks[place] = newStack(r, place)
+	// [Result.forget] finds a stack through those that it may get roles from.
+	for _, nesting := range place.Parents {
+		r.Of(nesting.Parent)
+	}
+	for _, earlier := range place.Earlier {
+		r.Of(earlier)
 	}
 	return r.stacks[place]
 }
@@ -70,21 +106,18 @@ type Stack struct {
 	incomplete bool
 	coverages  map[role.Spec]*coverage
 	provided   map[role.Spec]bool
+	excluded   map[string]bool
 }
 
 func newStack(result *Result, place *stack.Place) *Stack {
 	s := &Stack{
 		Place:     place,
 		Contents:  result.contents[place],
-		Options:   place.Options,
+		Options:   result.contents[place].optionsAt(place),
 		result:    result,
 		coverages: map[role.Spec]*coverage{},
 		provided:  map[role.Spec]bool{},
-	}
-	if s.Macro != nil {
-		s.Options.Include = slices.Concat(place.Include, s.Macro.Options.Include)
-		s.Options.Provided = slices.Concat(place.Provided, s.Macro.Options.Provided)
-		s.Options.IncludeAutomatic = place.IncludeAutomatic || s.Macro.Options.IncludeAutomatic
+		excluded:  map[string]bool{},
 	}
 	s.found = sync.OnceValues(s.find)
 	return s

@@ -21,7 +21,7 @@ func (s *Stack) isProvided(spec role.Spec) bool {
 
 func (s *Stack) isProvidedByOthers(spec role.Spec) bool {
 	// In another template, a placeholder stands for another value.
-	if !template.Known(spec.Suffix) {
+	if !template.Known(spec.Suffix) || !s.result.shared.mayProvide(s.Place, spec) {
 		return false
 	}
 	if len(s.Place.Parents) == 0 {

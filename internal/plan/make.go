@@ -37,7 +37,9 @@ func AfterMacros(needs *need.Result) *need.Result {
 
 // For returns a plan for each of the stacks whose needs are given, in order.
 func For(mode Mode, needs *need.Result) []Plan {
-	d := &deployment{mode: mode, needs: needs, plans: map[*stack.Place]*Plan{}, lacking: newLacking(needs)}
+	d := &deployment{mode: mode, given: needs, needs: needs, lacking: newLacking(needs)}
+	d.plans = map[*stack.Place]*Plan{}
+	d.ownProviders = map[*stack.Place]ancestor{}
 	for _, place := range needs.Places {
 		d.plans[place] = &Plan{propagation: place.Propagation}
 	}
@@ -67,8 +69,11 @@ func For(mode Mode, needs *need.Result) []Plan {
 type deployment struct {
 	mode    Mode
 	plans   map[*stack.Place]*Plan
+	given   *need.Result // which must not change
 	needs   *need.Result // as they would be with the plans so far
 	lacking *lacking
+	// ownProviders holds the answers of [deployment.parentWithOwnProvider].
+	ownProviders map[*stack.Place]ancestor
 }
 
 // step adds to the plans of stacks that do not depend on each other, and then
@@ -82,7 +87,13 @@ func (d *deployment) step(places []*stack.Place, work func(*planner)) {
 			edited[place] = p.stack.Template.Apply(edits)
 		}
 	}
-	d.needs = d.needs.With(edited)
+	if d.needs == d.given {
+		d.needs = d.given.With(edited)
+		return
+	}
+	for place, t := range edited {
+		d.needs.Extend(place, t)
+	}
 }
 
 // withoutIndirect drops each wait that follows from others. The stack is as the

@@ -6,6 +6,7 @@ import (
 	"github.com/ensureslr/ensure-slr/internal/need"
 	"github.com/ensureslr/ensure-slr/internal/role"
 	"github.com/ensureslr/ensure-slr/internal/stack"
+	"github.com/ensureslr/ensure-slr/internal/template"
 )
 
 // orderNestedStacks makes each nested stack wait for the roles that it lacks and
@@ -15,6 +16,9 @@ func (p *planner) orderNestedStacks() {
 	uses := map[role.Spec][]need.Use{}
 	for _, nesting := range p.stack.Place.Children {
 		for _, spec := range p.lacking.in(nesting.Child) {
+			if template.Known(spec.Suffix) && p.stack.DeclaredBy(spec) == nil {
+				continue // There is nothing to wait for.
+			}
 			if uses[spec] == nil {
 				specs = append(specs, spec)
 			}
@@ -70,9 +74,14 @@ func (l *lacking) in(place *stack.Place) []role.Spec {
 			}
 		}
 	}
+	listed := map[role.Spec]bool{}
+	for _, spec := range specs {
+		listed[spec] = true
+	}
 	for _, nesting := range place.Children {
 		for _, spec := range l.in(nesting.Child) {
-			if !slices.Contains(specs, spec) {
+			if !listed[spec] {
+				listed[spec] = true
 				specs = append(specs, spec)
 			}
 		}

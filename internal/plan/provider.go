@@ -6,6 +6,7 @@ import (
 
 	"github.com/ensureslr/ensure-slr/internal/contract"
 	"github.com/ensureslr/ensure-slr/internal/need"
+	"github.com/ensureslr/ensure-slr/internal/stack"
 	"github.com/ensureslr/ensure-slr/internal/template"
 )
 
@@ -47,7 +48,7 @@ func (p *planner) findProvider(needs []need.Need) provider {
 		if found.token == nil {
 			found.token = nestedProviderToken(t)
 		}
-		if parent := p.parentWithOwnProvider(); found.token == nil && parent != "" {
+		if parent := p.parentWithOwnProvider(p.stack.Place).name; found.token == nil && parent != "" {
 			found.unreachable = new(ownProviderIn(parent))
 		}
 	}
@@ -119,15 +120,34 @@ func nestedProviderToken(t *template.Template) *template.Node {
 	return nil
 }
 
-// parentWithOwnProvider names a stack that this one is nested in, and that does
-// not rely on the export of "slr install". It returns "" if there is none.
-func (p *planner) parentWithOwnProvider() string {
-	for _, parent := range p.stack.Place.Family()[1:] {
-		if p.needs.Of(parent).HasOwnProvider() {
-			return parent.Name
+// ancestor is a stack that another is nested in, some levels up.
+type ancestor struct {
+	name   string
+	levels int // 0 if there is no such stack
+}
+
+// parentWithOwnProvider returns the nearest stack that this one is nested in, and
+// that does not rely on the export of "slr install".
+func (d *deployment) parentWithOwnProvider(place *stack.Place) ancestor {
+	nearest, known := d.ownProviders[place]
+	if known {
+		return nearest
+	}
+	for _, nesting := range place.Parents {
+		found := ancestor{name: nesting.Parent.Name}
+		if !d.given.Of(nesting.Parent).HasOwnProvider() {
+			found = d.parentWithOwnProvider(nesting.Parent)
+			if found.levels == 0 {
+				continue
+			}
+		}
+		found.levels++
+		if nearest.levels == 0 || found.levels < nearest.levels {
+			nearest = found
 		}
 	}
-	return ""
+	d.ownProviders[place] = nearest
+	return nearest
 }
 
 // allowedServices returns every service that a nested provider may be limited to,

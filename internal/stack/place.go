@@ -8,6 +8,12 @@ type Place struct {
 	Parents  []Nesting
 	Children []Nesting
 	Earlier  []*Place // of the same account, and deployed just before it
+	Later    []*Place // those that it is Earlier to
+
+	// These are known once all the places are linked.
+	root          *Place
+	roots         []*Place // through every parent, and not only the first
+	unconditional bool
 }
 
 // Nesting is a resource of a parent that deploys a child.
@@ -28,7 +34,7 @@ func Link(stacks ...*Stack) []*Place {
 	for _, p := range places {
 		for _, r := range p.Template.Resources {
 			child := placeOf[p.Nested[r.ID]]
-			if child == nil || slices.Contains(p.Family(), child) {
+			if child == nil || p.isWithin(child) {
 				continue
 			}
 			nesting := Nesting{Parent: p, Child: child, ID: r.ID}
@@ -38,10 +44,44 @@ func Link(stacks ...*Stack) []*Place {
 		for _, earlier := range p.After {
 			if placeOf[earlier] != nil && earlier.Account == p.Account {
 				p.Earlier = append(p.Earlier, placeOf[earlier])
+				placeOf[earlier].Later = append(placeOf[earlier].Later, p)
 			}
 		}
 	}
+	for _, p := range places {
+		p.findRoots()
+	}
 	return places
+}
+
+// isWithin reports whether p is the other place, or is nested in it.
+func (p *Place) isWithin(other *Place) bool {
+	return p == other || len(other.Children) > 0 && slices.Contains(reachable(p, (*Place).parents), other)
+}
+
+func (p *Place) findRoots() {
+	if p.root != nil {
+		return
+	}
+	if len(p.Parents) == 0 {
+		p.root = p
+		p.roots = []*Place{p}
+		p.unconditional = true
+		return
+	}
+	seen := map[*Place]bool{}
+	for _, parent := range p.parents() {
+		parent.findRoots()
+		for _, root := range parent.roots {
+			if !seen[root] {
+				seen[root] = true
+				p.roots = append(p.roots, root)
+			}
+		}
+	}
+	first := p.Parents[0]
+	p.root = first.Parent.root
+	p.unconditional = first.Parent.unconditional && first.Parent.Template.Resource(first.ID).Condition == ""
 }
 
 // Waves sorts places into groups, so that each place comes in a later group
@@ -72,24 +112,32 @@ func Waves(places []*Place) [][]*Place {
 	return waves
 }
 
-// Family returns the place itself and all that it is nested in.
-func (p *Place) Family() []*Place { return reachable(p, (*Place).parents) }
-
 // Root returns the top-level stack of the first parent.
-func (p *Place) Root() *Place {
-	for len(p.Parents) > 0 {
-		p = p.Parents[0].Parent
-	}
-	return p
-}
+func (p *Place) Root() *Place { return p.root }
 
 // Unconditional reports whether the stack is deployed whenever its root is.
-func (p *Place) Unconditional() bool {
-	if len(p.Parents) == 0 {
-		return true
+func (p *Place) Unconditional() bool { return p.unconditional }
+
+// Scope is something that stacks have in common. One of its fields is set.
+type Scope struct {
+	Account, Deployment, Folder string
+	Root                        *Place
+}
+
+// Scopes returns the stack's account, deployment and top-level stacks. It shares
+// one of them with each stack that it [Place.IsDeployedWith].
+func (p *Place) Scopes() []Scope {
+	var scopes []Scope
+	if p.root.Account != "" {
+		scopes = append(scopes, Scope{Account: p.root.Account})
 	}
-	first := p.Parents[0]
-	return first.Parent.Template.Resource(first.ID).Condition == "" && first.Parent.Unconditional()
+	if p.root.Deployment != "" {
+		scopes = append(scopes, Scope{Deployment: p.root.Deployment})
+	}
+	for _, root := range p.roots {
+		scopes = append(scopes, Scope{Root: root})
+	}
+	return scopes
 }
 
 // IsDeployedWith reports whether two stacks go to one known account or, if that is
@@ -102,8 +150,7 @@ func (p *Place) IsDeployedWith(other *Place) bool {
 	if a.Deployment != "" && a.Deployment == b.Deployment {
 		return true
 	}
-	family := p.Family()
-	return slices.ContainsFunc(other.Family(), func(relative *Place) bool { return slices.Contains(family, relative) })
+	return slices.ContainsFunc(other.roots, func(root *Place) bool { return slices.Contains(p.roots, root) })
 }
 
 // LiesBeside reports whether two stacks are files in one folder, and are not known
@@ -113,13 +160,13 @@ func (p *Place) LiesBeside(other *Place) bool {
 	return p.Folder != "" && p.Folder == other.Folder && (a == b || a == "" || b == "")
 }
 
-// Follows reports whether the stack starts only when another has been deployed.
-func (p *Place) Follows(other *Place) bool {
-	if p.Root() == other.Root() {
-		return false
+// Predecessors returns the top-level stacks that are deployed before this one's starts.
+func (p *Place) Predecessors() map[*Place]bool {
+	found := map[*Place]bool{}
+	for _, earlier := range reachable(p.root, func(p *Place) []*Place { return p.Earlier })[1:] {
+		found[earlier] = true
 	}
-	earlier := reachable(p.Root(), func(p *Place) []*Place { return p.Earlier })
-	return slices.Contains(earlier, other.Root())
+	return found
 }
 
 func (p *Place) parents() []*Place {
