@@ -62,23 +62,43 @@ type Finding struct {
 // Message returns the problem and its remedy.
 func (f Finding) Message() string { return f.Problem + " " + f.Remedy }
 
-// Run returns a report for each stack, in order. It checks them as they will be
-// deployed: what the macro would add counts as declared and ordered.
+// Run returns a report for each stack, in order.
 func Run(stacks ...*stack.Stack) []Report {
-	needs := plan.AfterMacros(need.Find(stacks...))
-	plans := sync.OnceValue(func() []plan.Plan { return plan.For(plan.Fix, needs) })
-	roles := sync.OnceValue(func() *roleIndex { return indexRoles(needs) })
-
+	checker := NewChecker(stacks...)
 	reports := make([]Report, len(stacks))
-	for i, place := range needs.Places {
-		reports[i] = report(&Pass{
-			Stack:    needs.Of(place),
-			Template: needs.Of(place).Template.WithOwnBudget(),
-			Plan:     func() plan.Plan { return plans()[i] },
-			roles:    roles,
-		})
+	for i := range stacks {
+		reports[i] = checker.Report(i)
 	}
 	return reports
+}
+
+// Checker checks stacks as they will be deployed: what the macro would add counts
+// as declared and ordered.
+type Checker struct {
+	needs *need.Result
+	plans func() []plan.Plan
+	roles func() *roleIndex
+}
+
+// NewChecker takes the stacks to check, and any others that may affect them.
+func NewChecker(stacks ...*stack.Stack) *Checker {
+	needs := plan.AfterMacros(need.Find(stacks...))
+	return &Checker{
+		needs: needs,
+		plans: sync.OnceValue(func() []plan.Plan { return plan.For(plan.Fix, needs) }),
+		roles: sync.OnceValue(func() *roleIndex { return indexRoles(needs) }),
+	}
+}
+
+// Report checks one of the stacks, by its index.
+func (c *Checker) Report(i int) Report {
+	s := c.needs.Of(c.needs.Places[i])
+	return report(&Pass{
+		Stack:    s,
+		Template: s.Template.WithOwnBudget(),
+		fix:      sync.OnceValue(func() fixIndex { return indexFix(c.plans()[i]) }),
+		roles:    c.roles,
+	})
 }
 
 func report(pass *Pass) Report {

@@ -68,7 +68,7 @@ func howToEnsure(p *Pass, spec role.Spec, use need.Use) advice {
 			terraform: `Before you apply, run "terraform show -json PLAN | slr ensure --template - --include-automatic".`,
 		}
 	}
-	if blocked, ok := p.Plan().BlockOf(use.Resource.ID, spec); ok {
+	if blocked, ok := p.fix().blocked[resourceRole{use.Resource.ID, spec}]; ok {
 		return advice{template: blocked.Reason + " " + blocked.Remedy, terraform: remedy.terraform}
 	}
 	return remedy

@@ -5,7 +5,6 @@ import (
 	"fmt"
 
 	"github.com/ensureslr/ensure-slr/internal/need"
-	"github.com/ensureslr/ensure-slr/internal/plan"
 	"github.com/ensureslr/ensure-slr/internal/stack"
 	"github.com/ensureslr/ensure-slr/internal/template"
 )
@@ -18,9 +17,8 @@ type Pass struct {
 	// Template is as it will be deployed. What a rule spends of its budget cannot
 	// hide a need.
 	Template *template.Template
-	// Plan returns what "slr fix" would do about the needs.
-	Plan func() plan.Plan
 
+	fix   func() fixIndex   // what "slr fix" would do about the needs
 	roles func() *roleIndex // the ordinary roles of all the stacks
 
 	rule     string

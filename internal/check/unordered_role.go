@@ -27,9 +27,9 @@ var unorderedRole = Rule{
 // howToOrder names the DependsOn to add, if that is all that the plan does.
 func howToOrder(p *Pass, n need.Need, use need.Use) advice {
 	remedy := howToEnsure(p, n.Spec, use)
-	_, blocked := p.Plan().BlockOf(use.Resource.ID, n.Spec)
-	ids := p.Plan().WaitsOf(use.Resource.ID)
-	if blocked || len(ids) == 0 || len(p.Plan().Declare) > 0 {
+	_, blocked := p.fix().blocked[resourceRole{use.Resource.ID, n.Spec}]
+	ids := p.fix().waits[use.Resource.ID]
+	if blocked || len(ids) == 0 || p.fix().declares {
 		return remedy
 	}
 	remedy.template = fmt.Sprintf(`Add %s to its DependsOn, or run "slr fix".`, strings.Join(ids, " and "))

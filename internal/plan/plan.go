@@ -99,24 +99,3 @@ type Principal struct {
 type Wait struct {
 	Resource, For string
 }
-
-// WaitsOf returns the logical IDs that a resource is to wait for.
-func (p Plan) WaitsOf(id string) []string {
-	var ids []string
-	for _, w := range p.Waits {
-		if w.Resource == id {
-			ids = append(ids, w.For)
-		}
-	}
-	return ids
-}
-
-// BlockOf says why a resource's need of a role cannot be met, if it cannot.
-func (p Plan) BlockOf(id string, spec role.Spec) (Blocked, bool) {
-	for _, b := range p.Blocked {
-		if b.Resource == id && b.Role == spec {
-			return b, true
-		}
-	}
-	return Blocked{}, false
-}
