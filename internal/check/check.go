@@ -96,9 +96,16 @@ func (c *Checker) Report(i int) Report {
 	return report(&Pass{
 		Stack:    s,
 		Template: s.Template.WithOwnBudget(),
-		fix:      sync.OnceValue(func() fixIndex { return indexFix(c.plans()[i]) }),
+		fix:      sync.OnceValue(func() fixIndex { return c.fixOf(i) }),
 		roles:    c.roles,
 	})
+}
+
+func (c *Checker) fixOf(i int) fixIndex {
+	if c.needs.Places[i].Dialect == stack.Terraform {
+		return fixIndex{} // "slr fix" cannot edit a plan.
+	}
+	return indexFix(c.plans()[i])
 }
 
 func report(pass *Pass) Report {

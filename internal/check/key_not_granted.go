@@ -97,7 +97,7 @@ func aliasNamed(t *template.Template, name string) *template.Resource {
 // CloudFormation has no resource for a KMS grant, so people make one in that way.
 func mayHaveGrant(t *template.Template, key *template.Resource) bool {
 	return slices.ContainsFunc(t.Resources, func(r *template.Resource) bool {
-		return (r.IsCustom() || r.IsNested()) && t.Spend(1) && slices.Contains(t.References(r.Properties), key)
+		return (r.IsCustom() || r.IsNested()) && t.SpendOnWalk(r.Properties) && slices.Contains(t.References(r.Properties), key)
 	})
 }
 

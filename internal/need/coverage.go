@@ -73,10 +73,11 @@ func (s *Stack) DeclaredBy(spec role.Spec) *template.Resource {
 // assumptions hold.
 func (c *coverage) declares(from *source, when template.Assumptions) bool {
 	t := c.stack.Template
-	// The first test is much the cheaper, and usually settles it.
-	if !t.Spend(1 + len(from.guards)/template.MaxChoices) {
+	const guardsPerStep = 8
+	if !t.Spend(1 + len(from.guards)/guardsPerStep) {
 		return false
 	}
+	// The first test is much the cheaper, and usually settles it.
 	return slices.ContainsFunc(from.guards, when.Includes) ||
 		slices.ContainsFunc(from.guards, func(guard template.Assumptions) bool { return t.Implies(when, guard) })
 }

@@ -10,8 +10,12 @@ import (
 // conditions names the conditions that a plan uses, and adds those that the
 // template lacks.
 type conditions struct {
-	template *template.Template
-	added    []Condition
+	template   *template.Template
+	added      []Condition
+	addedNames map[string]bool
+	// byText holds the template's conditions and the added ones, by their JSON. It is
+	// nil until it is asked for.
+	byText map[string][]Condition
 }
 
 // nameOf returns a condition that holds if any of the sets of assumptions does, or
@@ -24,13 +28,13 @@ func (c *conditions) nameOf(sets ...template.Assumptions) string {
 	if name := test.Get("Condition").String(); name != "" {
 		return name
 	}
-	for _, f := range c.template.Section("Conditions").Entries() {
-		if f.Value.Equal(test) && !c.template.FromLoop("Conditions", f.Key) {
-			return f.Key
-		}
+	if c.byText == nil {
+		c.indexTemplate()
 	}
-	if i := slices.IndexFunc(c.added, func(added Condition) bool { return added.Value.Equal(test) }); i >= 0 {
-		return c.added[i].Name
+	for _, known := range c.byText[textOf(test)] {
+		if known.Value.Equal(test) {
+			return known.Name
+		}
 	}
 
 	var words []string
@@ -41,11 +45,33 @@ func (c *conditions) nameOf(sets ...template.Assumptions) string {
 	for c.isTaken(name) {
 		name += takenSuffix
 	}
-	c.added = append(c.added, Condition{Name: name, Value: test})
+	condition := Condition{Name: name, Value: test}
+	c.added = append(c.added, condition)
+	c.addedNames[name] = true
+	c.index(condition)
 	return name
 }
 
+func (c *conditions) indexTemplate() {
+	c.addedNames = map[string]bool{}
+	c.byText = map[string][]Condition{}
+	for _, f := range c.template.Section("Conditions").Entries() {
+		if !c.template.FromLoop("Conditions", f.Key) {
+			c.index(Condition{Name: f.Key, Value: f.Value})
+		}
+	}
+}
+
+func (c *conditions) index(condition Condition) {
+	text := textOf(condition.Value)
+	c.byText[text] = append(c.byText[text], condition)
+}
+
 func (c *conditions) isTaken(name string) bool {
-	return c.template.Section("Conditions").Get(name) != nil ||
-		slices.ContainsFunc(c.added, func(added Condition) bool { return added.Name == name })
+	return c.template.Section("Conditions").Get(name) != nil || c.addedNames[name]
+}
+
+func textOf(n *template.Node) string {
+	text, _ := n.MarshalJSON() // It never fails.
+	return string(text)
 }

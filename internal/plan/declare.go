@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/ensureslr/ensure-slr/internal/need"
+	"github.com/ensureslr/ensure-slr/internal/role"
 	"github.com/ensureslr/ensure-slr/internal/template"
 )
 
@@ -99,16 +100,17 @@ func (p *planner) obstacleTo(n need.Need, use need.Use, provider provider) (obst
 // groupSuffixed puts together the needs that are spellings of one suffixed role.
 func groupSuffixed(needs []need.Need) []need.Need {
 	var groups []need.Need
+	indexOf := map[role.Spec]int{}
 	for _, n := range needs {
 		if n.Suffix == "" {
 			continue
 		}
-		i := slices.IndexFunc(groups, func(other need.Need) bool { return need.FoldCase(other.Spec) == need.FoldCase(n.Spec) })
-		if i < 0 {
-			groups = append(groups, n)
-		} else {
+		if i, seen := indexOf[need.FoldCase(n.Spec)]; seen {
 			groups[i].Uses = slices.Concat(groups[i].Uses, n.Uses)
+			continue
 		}
+		indexOf[need.FoldCase(n.Spec)] = len(groups)
+		groups = append(groups, n)
 	}
 	return groups
 }

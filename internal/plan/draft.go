@@ -42,12 +42,13 @@ func (d *draft) newResources() int {
 // addToList adds an item for each kind of deploy that needs a role.
 func (d *draft) addToList(n need.Need) {
 	strict, optional := d.whenNeeded(n)
+	reason := n.Reason()
 	for i, when := range slices.Concat(strict, optional) {
 		d.list.Services = append(d.list.Services, Principal{
 			Service:   n.Service,
 			Condition: d.conditions.nameOf(when),
 			Optional:  i >= len(strict),
-			Reason:    n.Reason(),
+			Reason:    reason,
 		})
 	}
 	for _, use := range n.Uses {

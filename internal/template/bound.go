@@ -1,5 +1,7 @@
 package template
 
+import "cmp"
+
 // These bounds keep the work on any template in proportion to its size. Past
 // one of them, a value is simply unknown.
 const (
@@ -13,6 +15,7 @@ const (
 	stepsPerNode      = 16
 	bytesPerStep      = 16  // of text that the caller will read
 	copiedPerStep     = 512 // of text that is only copied
+	walkedPerStep     = 8   // of nodes that are only searched
 	stepsPerProof     = 256 // A proof's own steps are smaller.
 	proofStepsPerStep = 8
 )
@@ -50,6 +53,11 @@ func (w *work) spend(steps int) bool {
 func (t *Template) Spend(steps int) bool {
 	t.work.total += steps
 	return !t.Exhausted()
+}
+
+// SpendOnWalk is [Template.Spend] for a walk through all of a value, which may be nil.
+func (t *Template) SpendOnWalk(n *Node) bool {
+	return !t.Exhausted() && t.Spend(1+countNodes(cmp.Or(n, absent))/walkedPerStep)
 }
 
 // Exhausted reports whether the template has used up its steps, so that every

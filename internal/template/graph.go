@@ -89,7 +89,7 @@ func (g *Graph) AfterGiven(when Assumptions, first ...*Resource) Set {
 	return g.reach(first, func(r *Resource) []*Resource {
 		next := slices.Clip(g.dependents[r.index])
 		for _, other := range g.inBranch[r.index] {
-			if g.template.Spend(1) && slices.Contains(g.template.SureDependencies(other, when), r) {
+			if g.template.SpendOnWalk(other.Properties) && slices.Contains(g.template.SureDependencies(other, when), r) {
 				next = append(next, other)
 			}
 		}

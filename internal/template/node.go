@@ -127,7 +127,7 @@ func (n *Node) appendField(f Field) {
 	if n.index != nil {
 		n.index[f.Key] = len(n.Fields) - 1
 	} else if len(n.Fields) == large {
-		n.index = map[string]int{}
+		n.index = make(map[string]int, cap(n.Fields))
 		for i, f := range n.Fields {
 			n.index[f.Key] = i
 		}

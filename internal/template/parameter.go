@@ -18,9 +18,13 @@ type parameter struct {
 
 func (t *Template) parameter(name string) parameter {
 	n := t.root.Get("Parameters", name)
-	if n == nil {
-		return parameter{}
+	if n != nil && !t.parameters[name].exists {
+		t.parameters[name] = t.readParameter(name, n)
 	}
+	return t.parameters[name]
+}
+
+func (t *Template) readParameter(name string, n *Node) parameter {
 	kind := n.Get("Type").String()
 	p := parameter{
 		exists: true,

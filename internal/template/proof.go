@@ -64,17 +64,17 @@ func (p *proof) shows(goal fact) bool {
 
 // isForced reports whether one assumed condition alone gives the goal.
 func (p *proof) isForced(goal fact) bool {
-	if len(p.assumed) == 0 || len(p.template.causes[goal]) == 0 {
+	if len(p.assumed) == 0 {
 		return false
 	}
-	queue := []fact{goal}
-	for i := 0; i < len(queue) && i < MaxChoices && p.step(); i++ {
-		for _, cause := range p.template.causes[queue[i]] {
-			if p.assumed[cause.name] == cause.value {
+	causes := p.template.causes
+	for _, effect := range causes.leadingTo(goal) {
+		if !p.step() {
+			return false
+		}
+		for name, value := range p.assumed {
+			if causes.gives[implication{fact{name, value}, effect}] {
 				return true
-			}
-			if len(queue) < MaxChoices && !slices.Contains(queue, cause) {
-				queue = append(queue, cause)
 			}
 		}
 	}
@@ -124,32 +124,4 @@ func operandText(n *Node) string {
 		return n.Text
 	}
 	return Unknown
-}
-
-// findCauses returns, for the value of each condition, the values of other
-// conditions that alone give it.
-func findCauses(conditions *Node) map[fact][]fact {
-	causes := map[fact][]fact{}
-	// force records what follows if n has a value, as it must when a condition has.
-	var force func(condition string, holds bool, n *Node, value bool)
-	force = func(condition string, holds bool, n *Node, value bool) {
-		if other := n.Get("Condition").String(); other != "" {
-			causes[conditionIs(other, value)] = append(causes[conditionIs(other, value)], conditionIs(condition, holds))
-			causes[conditionIs(condition, !holds)] = append(causes[conditionIs(condition, !holds)], conditionIs(other, !value))
-		}
-		name, argument := n.function()
-		for _, operand := range argument.Elements() {
-			switch {
-			case name == "Fn::Not":
-				force(condition, holds, operand, !value)
-			case name == "Fn::And" && value, name == "Fn::Or" && !value:
-				force(condition, holds, operand, value)
-			}
-		}
-	}
-	for _, f := range conditions.Entries() {
-		force(f.Key, true, f.Value, true)
-		force(f.Key, false, f.Value, false)
-	}
-	return causes
 }

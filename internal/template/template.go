@@ -20,12 +20,13 @@ type Template struct {
 	// Hidden holds the lines where a macro adds resources that cannot be seen.
 	Hidden []int
 
-	root    *Node
-	byID    map[string]*Resource
-	causes  map[fact][]fact
-	assumed map[fact]Assumptions
-	view    view
-	work    *work
+	root       *Node
+	byID       map[string]*Resource
+	causes     *causes
+	assumed    map[fact]Assumptions
+	parameters map[string]parameter // those that have been read
+	view       view
+	work       *work
 }
 
 // New returns the template whose tree is root, which must have a Resources key.
@@ -35,6 +36,7 @@ func New(root *Node) (*Template, error) {
 	if section.Kind != Mapping {
 		return nil, &Error{section.Line, "Resources must map logical IDs to resources: check its indentation"}
 	}
+	t.byID = make(map[string]*Resource, len(section.Fields))
 	for _, f := range section.Fields {
 		kind := f.Value.Get("Type").String()
 		if isLeftToMacro(f) {
@@ -75,11 +77,11 @@ func isLeftToMacro(f Field) bool {
 // newTemplate returns a template that can resolve values, but has no resources yet.
 func newTemplate(root *Node) *Template {
 	return &Template{
-		root:    root,
-		byID:    map[string]*Resource{},
-		causes:  findCauses(root.Get("Conditions")),
-		assumed: map[fact]Assumptions{},
-		work:    newWork(root),
+		root:       root,
+		causes:     findCauses(root.Get("Conditions")),
+		assumed:    map[fact]Assumptions{},
+		parameters: map[string]parameter{},
+		work:       newWork(root),
 	}
 }
 

@@ -17,7 +17,7 @@ func ListOf(items ...*Node) *Node { return &Node{Kind: List, Items: items} }
 
 // MappingOf returns a mapping. Of two fields with one key, the first counts.
 func MappingOf(fields ...Field) *Node {
-	n := &Node{Kind: Mapping}
+	n := &Node{Kind: Mapping, Fields: slices.Grow([]Field(nil), len(fields))}
 	for _, f := range fields {
 		_ = n.add(f) // It fails only for a repeated key.
 	}

@@ -14,6 +14,7 @@ type view struct {
 // without a macro running again, so their defaults and allowed values still count.
 func (t *Template) WithValues(values map[string][]string) *Template {
 	copied := *t
+	copied.parameters = map[string]parameter{}
 	copied.view.values = map[string]string{}
 	for name, items := range values {
 		copied.view.values[name] = strings.Join(items, ",")

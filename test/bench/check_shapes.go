@@ -70,13 +70,15 @@ var ordinary = []shape{
 var (
 	parameters = "Parameters: {" + numbered(3, "P#: {Type: String, AllowedValues: ["+numbered(60, "v#")+"]}") + "}\n"
 	mappings   = "Mappings: {M: {" + numbered(60, "k#: {"+numbered(60, "k#: v#")+"}") + "}}\n"
+	proofs     = "Conditions: {" + numbered(200, "C#: !Or ["+numbered(10, "!Not [!Condition C#]")+"]") + "}\n"
 	linkedARN  = "'arn:aws:iam::${AWS::AccountId}:role/aws-service-role/autoscaling.amazonaws.com/AWSServiceRoleForAutoScaling_s#'"
 )
 
 const (
-	resources = "Resources:\n"
-	first     = resources + " R0: {Type: AWS::ECS::Cluster}\n"
-	grant     = "{Statement: [{Effect: Allow, Action: ['ec2:CreateFleet', 'lex:PutBot', 'iam:CreateServiceLinkedRole'], Resource: '*'}]}"
+	resources    = "Resources:\n"
+	first        = resources + " R0: {Type: AWS::ECS::Cluster}\n"
+	scalingGroup = " G#: {Type: AWS::AutoScaling::AutoScalingGroup, Properties: {LaunchTemplate: {LaunchTemplateId: !Ref "
+	grant        = "{Statement: [{Effect: Allow, Action: ['ec2:CreateFleet', 'lex:PutBot', 'iam:CreateServiceLinkedRole'], Resource: '*'}]}"
 )
 
 // hostile shapes each multiply one thing by another.
@@ -105,6 +107,36 @@ var hostile = []shape{
 	{"custom resources", resources + " R: {Type: AWS::IAM::Role, Properties: {Policies: [{PolicyDocument: " + grant + "}]}}\n" +
 		" F: {Type: AWS::Lambda::Function, Properties: {Role: !GetAtt R.Arn}}\n",
 		" C#: {Type: Custom::X, Properties: {ServiceToken: !GetAtt F.Arn}}\n R#: {Type: AWS::ECS::Cluster, DependsOn: C#}\n", ""},
+	{"a condition each", resources, " R#: {Type: AWS::EKS::Cluster, Condition: C#}\n", ""},
+	{"a new condition each", resources, " R#: {Type: AWS::KMS::Key, Condition: C#, Properties: {KeyPolicy: {Statement: [{Effect: Allow, " +
+		"Principal: {AWS: !If [D#, !Sub " + strings.Replace(linkedARN, "_s#", "", 1) + ", a]}}]}}}\n", ""},
+	{"guards in one list", resources + " L: {Type: Custom::ServiceLinkedRoles, Properties: {AWSServiceNames: [" +
+		numbered(1000, "!If [C#, eks.amazonaws.com, !Ref AWS::NoValue]") + "]}}\n", " R#: {Type: AWS::EKS::Cluster, Condition: D#, DependsOn: L}\n", ""},
+	{"waits in branches", first + " L: {Type: Custom::ServiceLinkedRoles, Properties: {AWSServiceNames: [ecs.amazonaws.com]}}\n",
+		" R#: {Type: AWS::ECS::Cluster, Condition: C#, Properties: {ClusterName: !If [D#, !Ref L, !Ref R@]}}\n", ""},
+	{"one large resource in a branch", resources + " L: {Type: Custom::ServiceLinkedRoles, Properties: {AWSServiceNames: [ecs.amazonaws.com]}}\n" +
+		" B: {Type: AWS::SNS::Topic, Properties: {A: !If [D, !Ref L, a], B: [" + numbered(10_000, "a") + "]}}\n",
+		" R#: {Type: AWS::ECS::Cluster, Condition: C#}\n", ""},
+	{"long proofs", proofs + resources, " R#: {Type: AWS::ECS::Cluster, Condition: C199}\n" +
+		" D#: {Type: Custom::ServiceLinkedRole, Condition: C198, Properties: {AWSServiceName: ecs.amazonaws.com}}\n", ""},
+	{"suffixed roles with conditions", resources, " R#: {Type: AWS::KMS::Key, Properties: {KeyPolicy: {Statement: [{Effect: Allow, " +
+		"Principal: {AWS: !If [C#, !Sub " + linkedARN + ", a]}}]}}}\n", ""},
+	{"suffixed roles to wait for", resources, " R#: {Type: AWS::AutoScaling::AutoScalingGroup, Properties: {ServiceLinkedRoleARN: !Sub " + linkedARN + "}}\n" +
+		" D#: {Type: Custom::ServiceLinkedRole, Properties: {AWSServiceName: autoscaling.amazonaws.com, CustomSuffix: s#}}\n", ""},
+	{"SAM with unknown names", first, " F#: {Type: AWS::Serverless::Function, Properties: {Role: !Ref X#}}\n" +
+		" R#: {Type: AWS::ECS::Cluster, DependsOn: Y#}\n", ""},
+	{"keys and launch templates", resources, " K#: {Type: AWS::KMS::Key}\n" +
+		" A#: {Type: AWS::KMS::Alias, Properties: {AliasName: alias/a#, TargetKeyId: !Ref K#}}\n" +
+		" L#: {Type: AWS::EC2::LaunchTemplate, Properties: {LaunchTemplateData: {BlockDeviceMappings: [{Ebs: {KmsKeyId: alias/a#}}]}}}\n" +
+		" C#: {Type: Custom::X, Properties: {A: !Ref L#}}\n" + scalingGroup + "L#}}}\n", ""},
+	{"groups of one launch template", resources + " K: {Type: AWS::KMS::Key, Properties: {KeyPolicy: {Statement: [" +
+		numbered(300, "{Effect: Allow, Action: 'kms:*', Principal: {AWS: r#}}") + "]}}}\n" +
+		" L: {Type: AWS::EC2::LaunchTemplate, Properties: {LaunchTemplateData: {BlockDeviceMappings: [" + numbered(300, "{Ebs: {KmsKeyId: !Ref K}}") + "]}}}\n",
+		scalingGroup + "L}}}\n", ""},
+	{"a blocked need each", resources + " N: {Type: AWS::IAM::ServiceLinkedRole, Condition: C, Properties: {AWSServiceName: eks.amazonaws.com}}\n",
+		" R#: {Type: AWS::EKS::Cluster}\n", ""},
+	{"a missing wait each", resources + " L: {Type: Custom::ServiceLinkedRoles, Properties: {AWSServiceNames: [eks.amazonaws.com]}}\n",
+		" R#: {Type: AWS::EKS::Cluster}\n", ""},
 	{"nested in itself", first, " R#: {Type: AWS::CloudFormation::Stack, Properties: {TemplateURL: input}}\n", ""},
 	{"broken at the end", resources, " R#: {Type: AWS::ECS::Cluster}\n", " X: {Type: 'a\n"},
 }
