@@ -53,7 +53,7 @@ also to accounts that join later. OUs and regions are only ever added.`,
 	flags.StringArrayVar(&o.ous, "ou", nil, "the `ID` of an organisational unit or the root, to install in all its accounts (repeatable)")
 	flags.StringArrayVar(&o.parameters, "parameter", nil, "a parameter of the provider, as `Key=Value` (repeatable)")
 	flags.StringArrayVar(&o.tags, "tag", nil, "a tag for all that is installed, as `Key=Value` (repeatable)")
-	flags.StringVar(&o.code, "code", "", "the function's zip (default: the one that belongs to this slr)")
+	flags.StringVar(&o.code, "code", "", "the function's zip, which may replace a newer version (default: the one that belongs to this slr)")
 	flags.BoolVar(&o.dryRun, "dry-run", false, "print what would be done, and change nothing")
 	return cmd
 }

@@ -120,7 +120,10 @@ func (o *installOptions) request() (install.Request, error) {
 			return install.Request{}, fmt.Errorf("--parameter %s: %w", key, err)
 		}
 	}
-	request := install.Request{Stack: o.stack, Regions: regions, Parameters: parameters, Tags: tags, OUs: ous, DelegatedAdmin: o.delegatedAdmin}
+	request := install.Request{
+		Stack: o.stack, Regions: regions, Parameters: parameters, Tags: tags, OUs: ous, DelegatedAdmin: o.delegatedAdmin,
+		AllowDowngrade: o.code != "",
+	}
 	return request, request.Validate()
 }
 

@@ -52,6 +52,9 @@ func (in *Installer) Plan(ctx context.Context, region string, r Request) (*Plan,
 	if err := provider.inspect(ctx); err != nil {
 		return nil, err
 	}
+	if err := in.checkDowngrade(r, "the stack "+provider.name, provider.parameters()); err != nil {
+		return nil, err
+	}
 	settings := r.settings(provider.parameters())
 	if err := provider.checkEdits(ctx, providerTemplates(), settings); err != nil {
 		return nil, err

@@ -23,6 +23,8 @@ type Request struct {
 	Regions    []string
 	Parameters map[string]string
 	Tags       map[string]string
+	// AllowDowngrade lets this program replace a provider of a newer version.
+	AllowDowngrade bool
 
 	// OUs are the organisational units or the root to install in, with a stack set.
 	OUs []string

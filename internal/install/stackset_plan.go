@@ -69,6 +69,9 @@ func (in *Installer) PlanStackSet(ctx context.Context, r Request) (*StackSetPlan
 	if err != nil {
 		return nil, err
 	}
+	if err := in.checkDowngrade(r, "the stack set "+set.name, set.parameters()); err != nil {
+		return nil, err
+	}
 	p := &StackSetPlan{
 		Change: Change{
 			Upgrade:    set.exists(),

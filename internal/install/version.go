@@ -32,8 +32,22 @@ func versionOf(key string) string {
 
 // isOutOfDate reports whether this program would upgrade a provider of some version.
 func (in *Installer) isOutOfDate(version string) bool {
-	newer := semver.IsValid(in.version()) && semver.Compare(version, in.version()) > 0
-	return version != in.version() && !newer
+	return version != in.version() && !in.isOlderThan(version)
+}
+
+// isOlderThan is false for a program that was built without a version.
+func (in *Installer) isOlderThan(version string) bool {
+	return semver.IsValid(in.version()) && semver.Compare(in.version(), version) < 0
+}
+
+// checkDowngrade refuses to replace a provider with an older one, which would refuse newer templates.
+func (in *Installer) checkDowngrade(r Request, what string, parameters map[string]string) error {
+	deployed := versionOf(parameters[codeKey])
+	if r.AllowDowngrade || !in.isOlderThan(deployed) {
+		return nil
+	}
+	return fmt.Errorf("%s has %s, and this slr is the older %s, so nothing was changed. Use a newer slr. To go back on purpose, give --code with the function.zip of %[3]s",
+		what, deployed, in.version())
 }
 
 // version returns the program's version in the form that a key holds.
