@@ -54,7 +54,8 @@ func TestTheCheckBeforeRemovalFindsEveryUser(t *testing.T) {
 		"imports":       string(declare("AWSServiceName: " + ecs)),
 		"only-the-line": "Transform: [AWS::LanguageExtensions, EnsureServiceLinkedRoles]\nResources: {Queue: {Type: AWS::SQS::Queue}}",
 		"plain-arn":     "Resources: {Roles: {Type: Custom::ServiceLinkedRoles, Properties: {ServiceToken: !Ref Token}}}",
-		"unrelated":     "Resources: {Role: {Type: AWS::IAM::ServiceLinkedRole}}",
+		"renamed-type":  "Resources: {Role: {Type: Custom::Role, Properties: {ServiceToken: !Ref Token, AWSServiceName: ecs.amazonaws.com}}}",
+		"unrelated":     "Resources: {Role: {Type: AWS::IAM::ServiceLinkedRole, Properties: {AWSServiceName: ecs.amazonaws.com}}}",
 	} {
 		expect.NoError(t, os.WriteFile(filepath.Join(dir, name), []byte(source), 0o644))
 	}
@@ -62,9 +63,28 @@ func TestTheCheckBeforeRemovalFindsEveryUser(t *testing.T) {
 	script := blocks[slices.IndexFunc(blocks, func(block string) bool { return strings.Contains(block, "get-template") })]
 	out, err := testbed.Run(dir, nil, "sh", "-c", aws+script)
 	expect.NoError(t, err)
-	expect.Same(t, "stacks", strings.Fields(out), "imports", "only-the-line", "plain-arn")
+	expect.Same(t, "stacks", strings.Fields(out), "imports", "only-the-line", "plain-arn", "renamed-type")
 
 	expect.NoError(t, os.Mkdir(filepath.Join(dir, "a-stack-that-cannot-be-read"), 0o755))
 	_, err = testbed.Run(dir, nil, "sh", "-c", aws+script)
 	expect.Error(t, err, "a-stack-that-cannot-be-read")
+}
+
+// The stand-in for the AWS CLI prints each command, and fails at the one that reports a refused delete.
+func TestRemovalStopsWhenADeleteIsRefused(t *testing.T) {
+	const aws = `aws() { echo "$2" >> calls; case $2 in wait | delete-stack-instances) return 1 ;; esac; }` + "\n"
+	for page, tc := range map[string]struct {
+		marker string
+		calls  []string
+	}{
+		"docs/install.md":   {"s3 rm", []string{"delete-stack", "wait"}},
+		"docs/stacksets.md": {"delete-stack-set", []string{"delete-stack-instances"}},
+	} {
+		dir := t.TempDir()
+		blocks := testbed.CodeBlocks(t, page, "sh")
+		script := blocks[slices.IndexFunc(blocks, func(block string) bool { return strings.Contains(block, tc.marker) })]
+		out, err := testbed.Run(dir, nil, "sh", "-c", aws+script+"\ncat calls")
+		expect.NoError(t, err)
+		expect.Same(t, page, strings.Fields(out), tc.calls...)
+	}
 }
