@@ -12,12 +12,17 @@ import (
 
 	"github.com/ensureslr/ensure-slr/internal/check"
 	"github.com/ensureslr/ensure-slr/internal/source"
+	"github.com/ensureslr/ensure-slr/internal/stack"
 )
+
+// batchSize is how many bytes of templates are checked at a time. Parsed, they take
+// about 30 times as much memory.
+const batchSize = 1 << 20
 
 // checked is the outcome of "slr check".
 type checked struct {
 	source.Inputs
-	reports []check.Report // one for each of the Stacks
+	reports []report // one for each of the Stacks
 	// single means that the user asked about one template, and what is nested in it.
 	single, verbose bool
 }
@@ -40,7 +45,7 @@ type checkOptions struct {
 }
 
 func checkCommand() *cobra.Command {
-	var o checkOptions
+	o := checkOptions{inputFlags: inputFlags{limit: batchSize}}
 	var rules strings.Builder
 	for _, rule := range check.Rules {
 		fmt.Fprintf(&rules, "\n  %-20s %s", rule.Name, rule.Summary)
@@ -74,7 +79,8 @@ func (o *checkOptions) run(cmd *cobra.Command, paths []string) error {
 	if o.asJSON {
 		o.format = "json"
 	}
-	write, ok := formats[strings.ToLower(o.format)]
+	format := strings.ToLower(o.format)
+	write, ok := formats[format]
 	if !ok {
 		return fmt.Errorf("--format is %q: give text, json or sarif", o.format)
 	}
@@ -93,11 +99,10 @@ func (o *checkOptions) run(cmd *cobra.Command, paths []string) error {
 	}
 	c := checked{Inputs: in, verbose: o.verbose}
 	c.single = !o.changed && (len(in.Stacks) == 1 || len(in.Stacks) > 1 && slices.Equal(paths, []string{in.Stacks[0].Name}))
-	c.reports = check.Run(slices.Concat(in.Stacks, in.Context)...)[:len(in.Stacks)]
-	for i := range c.reports {
-		c.reports[i].Findings = slices.DeleteFunc(c.reports[i].Findings, func(f check.Finding) bool {
-			return slices.Contains(o.ignore, f.Rule)
-		})
+	listsNeeds := format == "json" || format == "text" && (c.verbose || c.single)
+	c.reports, err = o.checkAll(in, listsNeeds)
+	if err != nil {
+		return err
 	}
 	if err := write(cmd.OutOrStdout(), c); err != nil {
 		return err
@@ -113,4 +118,30 @@ func (o *checkOptions) run(cmd *cobra.Command, paths []string) error {
 		return exitError{status: exitFailure}
 	}
 	return nil
+}
+
+// checkAll returns a report for each of the Stacks.
+func (o *checkOptions) checkAll(in source.Inputs, listsNeeds bool) ([]report, error) {
+	reports := make([]report, len(in.Stacks))
+	reportOf := map[*stack.Stack]*report{}
+	for i, st := range in.Stacks {
+		reportOf[st] = &reports[i]
+	}
+	isIgnored := func(f check.Finding) bool { return slices.Contains(o.ignore, f.Rule) }
+
+	err := in.EachBatch(func(stacks []*stack.Stack) {
+		checker := check.NewChecker(stacks...)
+		for i, st := range stacks {
+			if st.ReadOnly || reportOf[st] == nil {
+				continue
+			}
+			found := checker.Report(i)
+			found.Findings = slices.DeleteFunc(found.Findings, isIgnored)
+			if !listsNeeds {
+				found.Needs = nil
+			}
+			*reportOf[st] = newReport(st, found)
+		}
+	})
+	return reports, err
 }

@@ -25,7 +25,7 @@ type fixReport struct {
 }
 
 func (r *fixReport) say(st *stack.Stack, look style, heading, message string) {
-	fmt.Fprintln(r, r.paint(bold, place(st, 0)), r.paint(look, heading+":"), plain(message))
+	r.printer.say(place(st, 0), look, heading, message)
 }
 
 func (r *fixReport) fail(st *stack.Stack, heading, message string) {

@@ -25,15 +25,14 @@ func writeSARIF(w io.Writer, c checked) error {
 			"help":             sarifText(rule.Help),
 		})
 	}
-	for i, st := range c.Stacks {
-		report := c.reports[i]
+	for _, report := range c.reports {
 		for _, f := range report.Findings {
-			result := sarifEntry("error", st.Name, f.Line, about(st, f.Resource, f.Message()))
+			result := sarifEntry("error", report.File, f.Line, f.text)
 			result["ruleId"] = f.Rule
 			results = append(results, result)
 		}
 		for _, note := range report.Notes {
-			notifications = append(notifications, sarifEntry("note", st.Name, note.Line, about(st, note.Resource, note.Message)))
+			notifications = append(notifications, sarifEntry("note", report.File, note.Line, note.text))
 		}
 	}
 	for _, passed := range c.Passed {

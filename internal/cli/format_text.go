@@ -4,27 +4,27 @@ import (
 	"bufio"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 
-	"github.com/ensureslr/ensure-slr/internal/check"
+	"github.com/ensureslr/ensure-slr/internal/role"
 	"github.com/ensureslr/ensure-slr/internal/stack"
 )
 
 func writeText(out io.Writer, c checked) error {
-	p, buffer := newPrinter(out), bufio.NewWriter(out)
+	buffer := bufio.NewWriter(out)
+	p := newPrinter(out)
 	p.Writer = buffer
 	for i, st := range c.Stacks {
 		report := c.reports[i]
 		listed := c.verbose || c.single && (i == 0 || len(report.Needs) > 0)
 		if listed {
-			p.needs(st, report)
+			p.needs(report)
 		}
 		for _, f := range report.Findings {
-			p.finding(st, f)
+			p.say(place(st, f.Line), red, f.Rule, f.text)
 		}
 		for _, n := range report.Notes {
-			p.note(st, n)
+			p.say(place(st, n.Line), yellow, "note", n.text)
 		}
 		if listed || len(report.Findings)+len(report.Notes) > 0 {
 			fmt.Fprintln(p)
@@ -35,24 +35,24 @@ func writeText(out io.Writer, c checked) error {
 	return buffer.Flush()
 }
 
-func (p printer) needs(st *stack.Stack, report check.Report) {
-	name := st.Name
-	if st.StackSet != "" {
-		name += " (stack set " + st.StackSet + ")"
+func (p printer) needs(report report) {
+	name := report.File
+	if report.StackSet != "" {
+		name += " (stack set " + report.StackSet + ")"
 	}
 	total := count(len(report.Needs), "service-linked role")
-	if slices.ContainsFunc(report.Notes, func(n stack.Note) bool { return n.Doubt }) {
+	if report.doubt {
 		total += ", and maybe more: see the notes"
 	}
 	fmt.Fprintln(p, p.paint(bold, name), "needs", total)
 	for _, n := range report.Needs {
 		state := "not declared"
-		if n.Declared() {
+		if n.Declared {
 			state = "declared"
 		}
-		printLine(p, "  %s (%s, %s)", n.Spec, n.Level, state)
-		for _, use := range n.Uses {
-			printLine(p, "    %s: %s", use.Resource.Label(), use.Why)
+		printLine(p, "  %s (%s, %s)", role.Spec{Service: n.Service, Suffix: n.Suffix}, n.Level, state)
+		for _, use := range n.uses {
+			printLine(p, "    %s", use)
 		}
 	}
 }
@@ -75,13 +75,14 @@ func (p printer) summary(c checked) {
 		inputs = append(inputs, count(len(plans), "plan"))
 	}
 
-	line, look := count(c.findings(), "finding")+" in "+strings.Join(inputs, " and "), green
+	line := count(c.findings(), "finding") + " in " + strings.Join(inputs, " and ")
 	if len(c.Passed) > 0 {
 		line += ", " + count(len(c.Passed), "file") + " passed over"
 	}
 	if len(c.Broken) > 0 {
 		line += ", " + count(len(c.Broken), "input") + " unusable"
 	}
+	look := green
 	if c.findings()+len(c.Broken) > 0 {
 		look = red
 	}

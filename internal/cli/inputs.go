@@ -15,6 +15,8 @@ type inputFlags struct {
 	includeAutomatic  bool
 	// changed means that the paths are the files of a commit. Only check sets it.
 	changed bool
+	// limit is as in [source.Options]. Only check sets it.
+	limit int
 }
 
 func (f *inputFlags) register(cmd *cobra.Command) {
@@ -37,10 +39,11 @@ func (f *inputFlags) load(cmd *cobra.Command, paths []string) (in source.Inputs,
 		return in, fmt.Errorf("--exclude: %w", err)
 	}
 
+	options := source.Options{Exclude: exclude, Limit: f.limit}
 	if f.changed {
-		in = source.LoadChanged(paths, exclude)
+		in = source.LoadChanged(paths, options)
 	} else {
-		in = source.Load(paths, cmd.InOrStdin(), exclude)
+		in = source.Load(paths, cmd.InOrStdin(), options)
 	}
 	for _, st := range slices.Concat(in.Stacks, in.Context) {
 		st.Provided = provided

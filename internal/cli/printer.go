@@ -7,7 +7,6 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/ensureslr/ensure-slr/internal/check"
 	"github.com/ensureslr/ensure-slr/internal/source"
 	"github.com/ensureslr/ensure-slr/internal/stack"
 )
@@ -48,12 +47,13 @@ func (p printer) paint(s style, text string) string {
 	return fmt.Sprintf("\x1b[%dm%s\x1b[0m", s, plain(text))
 }
 
-func (p printer) finding(st *stack.Stack, f check.Finding) {
-	fmt.Fprintln(p, p.paint(bold, place(st, f.Line)), p.paint(red, f.Rule+":"), plain(about(st, f.Resource, f.Message())))
+// say writes a message about a [place].
+func (p printer) say(where string, look style, heading, message string) {
+	fmt.Fprintln(p, p.paint(bold, where), p.paint(look, heading+":"), plain(message))
 }
 
 func (p printer) note(st *stack.Stack, n stack.Note) {
-	fmt.Fprintln(p, p.paint(bold, place(st, n.Line)), p.paint(yellow, "note:"), plain(about(st, n.Resource, n.Message)))
+	p.say(place(st, n.Line), yellow, "note", about(st, n.Resource, n.Message))
 }
 
 // passed writes a line for each reason to pass over a file or, if each is true,
