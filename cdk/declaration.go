@@ -23,12 +23,15 @@ type declaration struct {
 
 // addTo makes the resource, as the default child of scope.
 func (d *declaration) addTo(scope constructs.Construct) awscdk.CfnResource {
-	roles, wait := len(d.Services), contract.DefaultPropagation
+	roles := len(d.Services)
 	if len(d.ListTokens) > 0 {
 		roles = contract.MaxServices
 	}
+	wait := contract.DefaultPropagation
 	if d.wait != nil {
-		d.properties[contract.PropPropagation], wait = propagation(scope, d.wait)
+		seconds, longest := propagation(scope, d.wait)
+		d.properties[contract.PropPropagation] = seconds
+		wait = longest
 	}
 
 	stack := awscdk.Stack_Of(scope)
@@ -67,12 +70,13 @@ func propagation(scope constructs.Construct, wait awscdk.Duration) (*float64, ti
 	return seconds, duration
 }
 
+// checkService fails the synth for a malformed principal, and warns of an unknown one.
 func checkService(scope constructs.Construct, service string) {
 	if role.Seen(service) || construct.IsToken(service) {
 		return
 	}
 	if err := role.ValidateService(service); err != nil {
-		construct.FailOn(scope, err)
+		construct.Fail(scope, "%v", err)
 		return
 	}
 	construct.Warn(scope, "unknown-service", "the catalogue lacks %s, so IAM may refuse it: %s", service, role.Hint(service))

@@ -129,7 +129,7 @@ func synthError(scope constructs.Construct) (reason string) {
 func warnings(stack awscdk.Stack) string {
 	var all []string
 	for _, w := range *assertions.Annotations_FromStack(stack).FindWarning(new("*"), assertions.Match_StringLikeRegexp(new("ensure-slr:"))) {
-		all = append(all, fmt.Sprint(*w.Id, ": ", w.Entry.Data))
+		all = append(all, fmt.Sprint(*w.Id, ": ", w.Entry.Data)) //nolint:staticcheck // The assertions have no other type.
 	}
 	return strings.Join(all, "\n")
 }

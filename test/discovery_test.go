@@ -125,7 +125,7 @@ func TestOnlyTheRolesOfThisDeployAreMade(t *testing.T) {
 		})
 		// The key always exists, and names the role only in some deploys.
 		arn := s.FormatArn(&awscdk.ArnComponents{
-			Service: new("iam"), Region: new(""), Resource: new("role"), ResourceName: new("aws-service-role/" + scaling + "/" + scalingRole + "_" + *env),
+			Service: new("iam"), Region: new(""), Resource: new("role"), ResourceName: new("aws-service-role/" + scaling + "/" + scalingRole + "_web-" + *env),
 		})
 		principal := awscdk.Fn_ConditionIf(condition(s, "IsDev", env, "dev").LogicalId(), "*", arn).ToString()
 		awskms.NewKey(s, new("Key"), nil).GrantDecrypt(awsiam.NewArnPrincipal(principal))
@@ -135,8 +135,8 @@ func TestOnlyTheRolesOfThisDeployAreMade(t *testing.T) {
 		needs     needs
 	}{
 		{"dev", "false", needs{}},
-		{"test", "true", needs{"AWS::KMS::Key": {scalingRole + "_test"}, "AWS::AppSync::GraphQLApi": {"AWSServiceRoleForAppSync"}}},
-		{"prod", "false", needs{"AWS::KMS::Key": {scalingRole + "_prod"}, "AWS::ECS::Cluster": {ecsRole}}},
+		{"test", "true", needs{"AWS::KMS::Key": {scalingRole + "_web-test"}, "AWS::AppSync::GraphQLApi": {"AWSServiceRoleForAppSync"}}},
+		{"prod", "false", needs{"AWS::KMS::Key": {scalingRole + "_web-prod"}, "AWS::ECS::Cluster": {ecsRole}}},
 	} {
 		virtual(t, tc.env, func(t *testing.T, bed *testbed.Virtual) {
 			bed.Needs = tc.needs

@@ -84,12 +84,11 @@ var releasedApps = map[string]struct {
 }
 
 // keyFor adds a key whose policy names the Auto Scaling role with a suffix.
-func keyFor(stack awscdk.Stack, suffix string) awscdk.CfnResource {
+func keyFor(stack awscdk.Stack, suffix string) {
 	key := awskms.NewKey(stack, new("Key"), nil)
 	key.GrantDecrypt(awsiam.NewArnPrincipal(stack.FormatArn(&awscdk.ArnComponents{
 		Service: new("iam"), Region: new(""), Resource: new("role"), ResourceName: new("aws-service-role/" + scaling + "/" + scalingRole + "_" + suffix),
 	})))
-	return key.Node().DefaultChild().(awscdk.CfnResource)
 }
 
 func condition(stack awscdk.Stack, id string, value *string, equals string) awscdk.CfnCondition {

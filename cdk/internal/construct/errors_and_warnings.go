@@ -5,7 +5,6 @@ import (
 
 	"github.com/aws/aws-cdk-go/awscdk/v2"
 	"github.com/aws/constructs-go/constructs/v10"
-	"github.com/aws/jsii-runtime-go"
 	"github.com/aws/jsii-runtime-go/runtime"
 )
 
@@ -16,7 +15,11 @@ type validation struct {
 
 // Validate implements [constructs.IValidation].
 func (v *validation) Validate() *[]*string {
-	return new(append([]*string{}, *jsii.Strings(v.problems()...)...)) // jsii refuses nil.
+	messages := []*string{} // jsii refuses nil.
+	for _, problem := range v.problems() {
+		messages = append(messages, &problem)
+	}
+	return &messages
 }
 
 // AddValidation runs problems once the tree is final. Any that it returns fail the synth.

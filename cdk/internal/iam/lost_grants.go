@@ -32,21 +32,29 @@ func warnOfLostGrants(r awsiam.IRole, refused []awsiam.PolicyStatement) {
 	}
 }
 
-// grant is one action on one resource, allowed by the policy of a holder.
+// grant is one action on one resource, which a resource's policy allows.
 type grant struct {
-	holder, action, resource string
+	policyOf         string // the logical ID of the resource that has the policy
+	action, resource string
 }
 
+func (g grant) allows(action, resource string) bool {
+	// In a resource's own policy, "*" or nothing means that resource.
+	isOwn := (g.resource == "*" || g.resource == "") && strings.Contains(resource, "${"+g.policyOf)
+	return g.action == action && (g.resource == resource || isOwn)
+}
+
+// grantsTo returns what the policies in a template allow a principal.
 func grantsTo(t *template.Template, principal string) []grant {
 	var all []grant
-	for _, holder := range t.Resources {
-		for _, statement := range statementsIn(holder.Properties) {
+	for _, r := range t.Resources {
+		for _, statement := range statementsIn(r.Properties) {
 			if !slices.ContainsFunc(t.Find(statement, "Principal", "AWS"), func(c template.Choice) bool { return c.Text == principal }) {
 				continue
 			}
 			for _, action := range t.Find(statement, "Action") {
 				for _, resource := range t.Find(statement, "Resource") {
-					all = append(all, grant{holder.ID, action.Text, resource.Text})
+					all = append(all, grant{r.ID, action.Text, resource.Text})
 				}
 			}
 		}
@@ -62,15 +70,12 @@ func statementsIn(n *template.Node) []*template.Node {
 	return found
 }
 
+// covers reports whether every action of a statement is granted on every resource of it.
 func covers(stack awscdk.Stack, granted []grant, statement awsiam.PolicyStatement) bool {
-	for _, resource := range construct.Strings(statement.Resources()) {
-		resource = render.Text(stack, resource)
+	for _, token := range construct.Strings(statement.Resources()) {
+		resource := render.Text(stack, token)
 		for _, action := range construct.Strings(statement.Actions()) {
-			if !slices.ContainsFunc(granted, func(g grant) bool {
-				// In a resource's own policy, "*" or nothing means that resource.
-				own := (g.resource == "*" || g.resource == "") && strings.Contains(resource, "${"+g.holder)
-				return g.action == action && (g.resource == resource || own)
-			}) {
+			if !slices.ContainsFunc(granted, func(g grant) bool { return g.allows(action, resource) }) {
 				return false
 			}
 		}
