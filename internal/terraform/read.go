@@ -62,8 +62,12 @@ func (p *plan) stacks() ([]*stack.Stack, error) {
 		resources = append(resources, lookups...)
 	}
 
+	// This is the last use of the plan, so its memory is free for the stacks.
+	isIncomplete := p.Errored || len(p.Deferred) > 0
+	groups := t.groupByAccount(p, resources)
+
 	var stacks []*stack.Stack
-	for _, group := range t.groupByAccount(p, resources) {
+	for _, group := range groups {
 		st, err := newStack(group.account, group.resources)
 		if err != nil {
 			return nil, err
@@ -71,7 +75,7 @@ func (p *plan) stacks() ([]*stack.Stack, error) {
 		st.SignIn = group.signIn
 		stacks = append(stacks, st)
 	}
-	if p.Errored || len(p.Deferred) > 0 {
+	if isIncomplete {
 		stacks[0].Notes = append(stacks[0].Notes, stack.Note{Message: noteIncomplete, Doubt: true})
 	}
 	return stacks, nil

@@ -65,13 +65,17 @@ func newConfiguration(p *plan) *configuration {
 // scope returns the scope of a module's instance. It is empty if the module has
 // been removed from the source.
 func (c *configuration) scope(moduleAddress string) *scope {
-	current := c.root
 	path := moduleAddress + "."
+	if known := c.scopes[path]; known != nil {
+		return known
+	}
+	current := c.root
 	for _, match := range moduleStep.FindAllStringSubmatchIndex(path, -1) {
 		prefix := path[:match[1]]
 		call := current.module.Calls[path[match[2]:match[3]]]
 		if call.Module == nil {
-			return &scope{prefix: path, module: &module{}}
+			c.scopes[path] = &scope{prefix: path, module: &module{}}
+			return c.scopes[path]
 		}
 		if c.scopes[prefix] == nil {
 			c.scopes[prefix] = current.child(prefix, call)
@@ -84,6 +88,9 @@ func (c *configuration) scope(moduleAddress string) *scope {
 // block returns a block of a module. It is empty if the block has been removed
 // from the source.
 func (c *configuration) block(m *module, address string) *block {
+	if len(m.Resources) == 0 {
+		return &block{}
+	}
 	if c.blocks[m] == nil {
 		c.blocks[m] = map[string]*block{}
 		for _, b := range m.Resources {

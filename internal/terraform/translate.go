@@ -40,8 +40,8 @@ type resource struct {
 func newTranslator(p *plan) *translator {
 	t := &translator{
 		configuration:  newConfiguration(p),
-		changes:        map[string]*change{},
-		planned:        map[string]bool{},
+		changes:        make(map[string]*change, len(p.Changes)),
+		planned:        make(map[string]bool, len(p.Changes)),
 		existing:       map[string]origin{},
 		unreadTypes:    map[string]bool{},
 		documentBudget: maxSize,
@@ -133,11 +133,11 @@ func newStack(account string, resources []*resource) (*stack.Stack, error) {
 
 	fields := make([]template.Field, len(resources))
 	for i, r := range resources {
-		fields[i] = template.Field{Key: r.address, Value: template.MappingOf(
-			template.Field{Key: "Type", Value: template.Text(r.resourceType)},
-			template.Field{Key: "DependsOn", Value: template.ListOf(r.dependsOn...)},
-			template.Field{Key: "Properties", Value: r.properties},
-		)}
+		fields[i] = template.Field{Key: r.address, Value: mapping([]template.Field{
+			{Key: "Type", Value: template.Text(r.resourceType)},
+			{Key: "DependsOn", Value: list(r.dependsOn)},
+			{Key: "Properties", Value: r.properties},
+		})}
 	}
 	t, err := template.New(with(nil, template.MappingOf(fields...), "Resources"))
 	if err != nil {
