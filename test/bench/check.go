@@ -16,21 +16,27 @@ const (
 	megabyte = 1000 * kilobyte
 )
 
-// checker measures "slr check" on inputs that it writes to a folder.
+// checker measures slr on inputs that it writes to a folder.
 type checker struct{ slr, dir string }
 
-func check() error {
-	slr, err := testbed.Build("cmd/slr")
-	if err != nil {
-		return err
+// withChecker returns a section that measures with a new checker.
+func withChecker(section func(checker) error) func() error {
+	return func() error {
+		slr, err := testbed.Build("cmd/slr")
+		if err != nil {
+			return err
+		}
+		dir, err := os.MkdirTemp("", "bench")
+		if err != nil {
+			return err
+		}
+		defer os.RemoveAll(dir)
+		return section(checker{slr, dir})
 	}
-	dir, err := os.MkdirTemp("", "bench")
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(dir)
-	c := checker{slr, dir}
+}
 
+// files measures single files.
+func (c checker) files() error {
 	for _, series := range []struct {
 		shapes []shape
 		sizes  []int
@@ -45,19 +51,17 @@ func check() error {
 			}
 		}
 	}
-	if err := c.small(); err != nil {
-		return err
-	}
-	return c.folder()
+	return c.small()
 }
 
 func (c checker) shape(s shape, sizes []int) error {
-	path, row := filepath.Join(c.dir, "input"), fmt.Sprintf("  %-31s", s.name)
+	path := filepath.Join(c.dir, "input")
+	row := fmt.Sprintf("  %-31s", s.name)
 	for _, size := range sizes {
 		if err := os.WriteFile(path, s.text(size), 0o644); err != nil {
 			return err
 		}
-		figures, err := c.measure(path)
+		figures, err := c.measure("check", path)
 		if err != nil {
 			return fmt.Errorf("%s: %w", s.name, err)
 		}
@@ -74,7 +78,7 @@ func (c checker) small() error {
 		return err
 	}
 	for _, path := range paths {
-		figures, err := c.measure(path)
+		figures, err := c.measure("check", path)
 		if err != nil {
 			return err
 		}
@@ -83,37 +87,60 @@ func (c checker) small() error {
 	return nil
 }
 
-func (c checker) folder() error {
-	const files, size = 500, 20 * kilobyte
-	dir := filepath.Join(c.dir, "folder")
-	if err := os.Mkdir(dir, 0o755); err != nil {
-		return err
-	}
-	for i := range files {
-		if err := os.WriteFile(filepath.Join(dir, fmt.Sprint(i)), ordinary[0].text(size), 0o644); err != nil {
-			return err
+// folders measures folders of templates that have nothing to do with each other.
+func (c checker) folders() error {
+	const size = 100 * kilobyte
+	for _, s := range ordinary {
+		text := string(s.text(size))
+		row := fmt.Sprintf("  %-31s", "a folder of "+s.name)
+		for _, n := range []int{100, 400} {
+			files := map[string]string{}
+			for i := range n {
+				files[fileName(i)] = text
+			}
+			dir, err := c.writeFolder(files)
+			if err != nil {
+				return err
+			}
+			figures, err := c.measure("check", dir)
+			if err != nil {
+				return err
+			}
+			row += fmt.Sprintf(" | %5d MB: %s", n*size/megabyte, figures)
 		}
+		fmt.Println(row)
 	}
-	oneCore, err := c.measure(dir, "GOMAXPROCS=1")
-	if err != nil {
-		return err
-	}
-	allCores, err := c.measure(dir)
-	fmt.Printf("  %d templates of %d KB | one core: %s | all cores: %s\n", files, size/kilobyte, oneCore, allCores)
-	return err
+	return nil
 }
 
-// measure returns the time and peak memory of a check, and says if slr refused it.
-func (c checker) measure(path string, env ...string) (string, error) {
-	const limit, unusable = time.Minute, 2
+// writeFolder returns a folder that holds only these files.
+func (c checker) writeFolder(files map[string]string) (string, error) {
+	dir, err := os.MkdirTemp(c.dir, "folder")
+	if err != nil {
+		return "", err
+	}
+	for name, text := range files {
+		if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o644); err != nil {
+			return "", err
+		}
+	}
+	return dir, nil
+}
+
+// measure returns the time and peak memory of slr, and says if it refused its input.
+func (c checker) measure(args ...string) (string, error) {
+	const (
+		limit    = time.Minute
+		unusable = 2
+	)
 	var status int
 	m, err := alternate(3, func() (s sample, err error) {
 		ctx, cancel := context.WithTimeout(context.Background(), limit)
 		defer cancel()
-		cmd := exec.CommandContext(ctx, c.slr, "check", path)
-		cmd.Env = append(cmd.Environ(), env...)
+		cmd := exec.CommandContext(ctx, c.slr, args...)
 		s, err = watch(cmd)
-		if status = cmd.ProcessState.ExitCode(); status < 0 {
+		status = cmd.ProcessState.ExitCode()
+		if status < 0 {
 			return s, fmt.Errorf("slr did not finish within %v: %w", limit, err)
 		}
 		return s, nil

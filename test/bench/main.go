@@ -20,7 +20,16 @@ func main() {
 	for _, section := range []struct {
 		name string
 		run  func() error
-	}{{"start", coldStart}, {"lists", lists}, {"crowd", crowd}, {"macro", macro}, {"check", check}, {"synth", synth}} {
+	}{
+		{"start", coldStart},
+		{"lists", lists},
+		{"crowd", crowd},
+		{"macro", macro},
+		{"check", withChecker(checker.files)},
+		{"folders", withChecker(checker.folders)},
+		{"linked", withChecker(checker.linked)},
+		{"synth", synth},
+	} {
 		if len(os.Args) > 1 && !slices.Contains(os.Args[1:], section.name) {
 			continue
 		}
