@@ -39,40 +39,43 @@ func (in *Installer) organization(ctx context.Context, who caller, delegatedAdmi
 	return o, nil
 }
 
-// accountsIn returns the accounts that a stack set deploys to in an OU, and in the OUs below it.
-func (o *organization) accountsIn(ctx context.Context, ou string) ([]string, error) {
-	var ids []string
-	accounts := organizations.NewListAccountsForParentPaginator(o.client, &organizations.ListAccountsForParentInput{ParentId: &ou})
+var errNoSuchOU = errors.New("the organisation has no such OU")
+
+// readOU finds the OUs below an OU, and the accounts that a stack set deploys to in them all.
+func (o *organization) readOU(ctx context.Context, id string) (OU, error) {
+	ou := OU{ID: id, tree: []string{id}}
+	accounts := organizations.NewListAccountsForParentPaginator(o.client, &organizations.ListAccountsForParentInput{ParentId: &id})
 	for accounts.HasMorePages() {
 		page, err := accounts.NextPage(ctx)
 		if answered(err, "ParentNotFoundException", "") {
-			return nil, fmt.Errorf("the organisation %s has no %s. Check --ou and --profile", o.id, ou)
+			return OU{}, errNoSuchOU
 		}
 		if err != nil {
-			return nil, failure("listing the accounts of "+ou, err)
+			return OU{}, failure("listing the accounts of "+id, err)
 		}
 		for _, account := range page.Accounts {
-			if id := aws.ToString(account.Id); isUsable(account) && id != o.managementAccount {
-				ids = append(ids, id)
+			if isUsable(account) && aws.ToString(account.Id) != o.managementAccount {
+				ou.Accounts = append(ou.Accounts, aws.ToString(account.Id))
 			}
 		}
 	}
 
-	children := organizations.NewListOrganizationalUnitsForParentPaginator(o.client, &organizations.ListOrganizationalUnitsForParentInput{ParentId: &ou})
+	children := organizations.NewListOrganizationalUnitsForParentPaginator(o.client, &organizations.ListOrganizationalUnitsForParentInput{ParentId: &id})
 	for children.HasMorePages() {
 		page, err := children.NextPage(ctx)
 		if err != nil {
-			return nil, failure("listing the OUs of "+ou, err)
+			return OU{}, failure("listing the OUs of "+id, err)
 		}
 		for _, child := range page.OrganizationalUnits {
-			below, err := o.accountsIn(ctx, aws.ToString(child.Id))
+			below, err := o.readOU(ctx, aws.ToString(child.Id))
 			if err != nil {
-				return nil, err
+				return OU{}, err
 			}
-			ids = append(ids, below...)
+			ou.Accounts = append(ou.Accounts, below.Accounts...)
+			ou.tree = append(ou.tree, below.tree...)
 		}
 	}
-	return ids, nil
+	return ou, nil
 }
 
 func isUsable(account types.Account) bool {

@@ -35,27 +35,19 @@ func locationOf(instance types.StackInstanceSummary) location {
 	return location{aws.ToString(instance.Account), aws.ToString(instance.Region)}
 }
 
-func (in *Installer) stackSet(region string, r Request) *stackSet {
-	s := &stackSet{
+func (in *Installer) stackSet(region, name string, r Request) *stackSet {
+	return &stackSet{
 		client:   in.cloudFormation(region),
 		progress: func(line string) { in.Progress(region, line) },
-		region:   region, name: r.Stack, callAs: types.CallAsSelf,
+		region:   region, name: name, callAs: r.callAs(),
 	}
-	if r.DelegatedAdmin {
-		s.callAs = types.CallAsDelegatedAdmin
-	}
-	return s
 }
 
-// findStackSets returns the stack sets of the request's name in some regions, without their instances.
-func (in *Installer) findStackSets(ctx context.Context, regions []string, r Request) ([]*stackSet, []RegionError) {
-	return search(ctx, regions, r.Regions, func(ctx context.Context, region string) ([]*stackSet, error) {
-		s := in.stackSet(region, r)
-		if err := s.describe(ctx); err != nil || !s.exists() {
-			return nil, err
-		}
-		return []*stackSet{s}, nil
-	})
+func (r Request) callAs() types.CallAs {
+	if r.DelegatedAdmin {
+		return types.CallAsDelegatedAdmin
+	}
+	return types.CallAsSelf
 }
 
 func (s *stackSet) describe(ctx context.Context) error {
@@ -82,8 +74,10 @@ func stackSetFailure(doing string, err error) error {
 
 func (s *stackSet) exists() bool { return s.now.StackSetId != nil }
 
+// isOurs reports whether the template is the provider's. A CDK app's has the mark too, but not the parameter.
 func (s *stackSet) isOurs() bool {
-	return strings.Contains(aws.ToString(s.now.TemplateBody), provider.Mark)
+	body := aws.ToString(s.now.TemplateBody)
+	return strings.Contains(body, allowedServices) && strings.Contains(body, provider.Mark)
 }
 
 func (s *stackSet) parameters() map[string]string { return readParameters(s.now.Parameters) }

@@ -3,6 +3,7 @@ package install
 import (
 	"context"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"maps"
 	"regexp"
@@ -53,6 +54,9 @@ type OU struct {
 	Accounts []string
 	// Missing is how many stacks its accounts lack.
 	Missing int
+
+	// tree holds its own ID, and those of all the OUs below it.
+	tree []string
 }
 
 // PlanStackSet reads an organisation and its stack set, and changes nothing.
@@ -65,7 +69,9 @@ func (in *Installer) PlanStackSet(ctx context.Context, r Request) (*StackSetPlan
 	if err != nil {
 		return nil, err
 	}
-	set, err := in.chooseStackSet(ctx, who, r)
+	in.Progress(in.Config.Region, "Looking for the provider's stack sets in every region")
+	found, unread := in.findStackSets(ctx, in.regions(ctx, who, r), r)
+	set, err := in.chooseStackSet(ctx, found, r)
 	if err != nil {
 		return nil, err
 	}
@@ -106,6 +112,17 @@ func (in *Installer) PlanStackSet(ctx context.Context, r Request) (*StackSetPlan
 	if err := p.readOUs(ctx, org, r.OUs); err != nil {
 		return nil, err
 	}
+	if ous, _ := p.newTargets(); len(ous) > 0 {
+		if err := p.checkOtherStackSets(ctx, org, found); err != nil {
+			return nil, err
+		}
+		if _, limited := r.Parameters[allowedServices]; len(unread) > 0 && !limited {
+			return nil, ListError{
+				`a stack set with limits may be in a region that cannot be read. Correct that, or give --parameter AllowedServices=LIST (or "any"):`,
+				Summarize(unread),
+			}
+		}
+	}
 
 	for _, region := range p.CodeRegions {
 		b, err := in.bucket(ctx, who, region, p.CodeStack, organizationBucketTemplates())
@@ -117,32 +134,6 @@ func (in *Installer) PlanStackSet(ctx context.Context, r Request) (*StackSetPlan
 		p.buckets = append(p.buckets, b)
 	}
 	return p, nil
-}
-
-// chooseStackSet returns the stack set, in whichever region it is. If there is none, it
-// returns one to create. A second one with the default settings would undo the first one's limits.
-func (in *Installer) chooseStackSet(ctx context.Context, who caller, r Request) (*stackSet, error) {
-	local := in.stackSet(in.Config.Region, r)
-	if err := local.describe(ctx); err != nil || local.exists() {
-		return local, err
-	}
-	local.progress("Looking for the stack set in every region")
-	found, unread := in.findStackSets(ctx, in.regions(ctx, who, r), r)
-	_, limited := r.Parameters[allowedServices]
-	switch {
-	case ctx.Err() != nil:
-		return nil, ctx.Err()
-	case len(found) == 1:
-		return found[0], nil
-	case len(found) > 1:
-		return nil, fmt.Errorf("both %s and %s have a stack set %s. Give the region of the one that you mean as the first --region", found[0].region, found[1].region, r.Stack)
-	case len(unread) > 0 && !limited:
-		return nil, ListError{
-			`the stack set may be in a region that cannot be read. Correct that, or give --parameter AllowedServices=LIST (or "any") to create a new one:`,
-			Summarize(unread),
-		}
-	}
-	return local, nil
 }
 
 // inspectStackSet reads what the stack set holds, and refuses one that an install must not change.
@@ -191,11 +182,15 @@ func (p *StackSetPlan) inspectStackSet(ctx context.Context) error {
 
 func (p *StackSetPlan) readOUs(ctx context.Context, org *organization, ids []string) error {
 	for _, id := range ids {
-		accounts, err := org.accountsIn(ctx, id)
+		ou, err := org.readOU(ctx, id)
+		if errors.Is(err, errNoSuchOU) {
+			return fmt.Errorf("the organisation %s has no %s. Check --ou and --profile", org.id, id)
+		}
 		if err != nil {
 			return err
 		}
-		p.OUs = append(p.OUs, OU{ID: id, Accounts: accounts, Missing: p.set.countMissing(accounts, p.Regions)})
+		ou.Missing = p.set.countMissing(ou.Accounts, p.Regions)
+		p.OUs = append(p.OUs, ou)
 	}
 	present := sortedSet(p.set.now.OrganizationalUnitIds, slices.Collect(maps.Keys(p.set.targets)))
 	p.OtherOUs = slices.DeleteFunc(present, func(id string) bool { return slices.Contains(ids, id) })

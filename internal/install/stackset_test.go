@@ -224,7 +224,7 @@ func TestAStackSetInstallThatIsRefused(t *testing.T) {
 			o.session = newSession(t, o, "999999999999")
 		}},
 		"may be in a region that cannot be read": {arrange: func(_ *testing.T, o *organization) {
-			o.Cloud(fakeorg.Management, mumbai).Deny = []string{"DescribeStackSet"}
+			o.Cloud(fakeorg.Management, mumbai).Deny = []string{"ListStackSets"}
 		}},
 		"was not made by ensure-slr": {arrange: func(t *testing.T, o *organization) { o.createByHand(t, "Resources: {}", "SERVICE_MANAGED", nil) }},
 		"is self-managed":            {arrange: func(t *testing.T, o *organization) { o.createByHand(t, ours, "SELF_MANAGED", nil) }},

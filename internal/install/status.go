@@ -34,8 +34,8 @@ type Provider struct {
 	Settings Settings
 }
 
-// Status finds the account's own providers, and the instances of the stack set that r names.
-// Without regions, it reads them all. With anyName, a stack need not have the name in r.
+// Status finds the account's own providers, and the instances of its stack sets.
+// Without regions, it reads them all. With anyName, a stack or stack set need not have the name in r.
 func (in *Installer) Status(ctx context.Context, r Request, anyName bool) (Status, error) {
 	who, err := in.caller(ctx, in.Config.Region)
 	if err != nil {
@@ -51,6 +51,9 @@ func (in *Installer) Status(ctx context.Context, r Request, anyName bool) (Statu
 	stacks, unreadForStacks := in.findProviders(ctx, regions, r.Regions)
 	status := Status{Account: who.account, Version: in.version(), Unread: slices.Concat(unreadForStacks, unreadForSets)}
 	for _, set := range sets {
+		if !anyName && set.name != r.Stack {
+			continue
+		}
 		instances, err := in.instancesOf(ctx, set, r.Regions)
 		if err != nil {
 			status.Unread = append(status.Unread, RegionError{set.region, err})
@@ -89,9 +92,6 @@ func (in *Installer) ownProvider(who caller, s *stack) Provider {
 
 // instancesOf returns a stack set's providers in some regions, or else in all.
 func (in *Installer) instancesOf(ctx context.Context, set *stackSet, regions []string) ([]Provider, error) {
-	if !set.isOurs() {
-		return nil, nil
-	}
 	if err := set.readInstances(ctx); err != nil {
 		return nil, err
 	}

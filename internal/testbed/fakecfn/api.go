@@ -68,6 +68,8 @@ func (c *Cloud) act(action string, form url.Values) (any, error) {
 	switch {
 	case action == "GetCallerIdentity":
 		return result{Account: c.IAM.ID, Arn: c.IAM.ARN("/", "caller")}, nil
+	case action == "ListStackSets":
+		return result{}, nil
 	case action == "DescribeStackSet":
 		return nil, Errorf("StackSetNotFoundException", "StackSet %s not found", form.Get("StackSetName"))
 	case action == "DescribeStacks" && !form.Has("StackName"):

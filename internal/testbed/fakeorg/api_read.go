@@ -32,8 +32,9 @@ type stackSetXML struct {
 	Tags            []fakecfn.Tag       `xml:"Tags>member"`
 }
 
-// summary holds the members of an operation, a result, an instance and a target.
+// summary holds the members of a stack set, an operation, a result, an instance and a target.
 type summary struct {
+	StackSetName   string              `xml:",omitempty"`
 	OperationID    string              `xml:"OperationId,omitempty"`
 	Account        string              `xml:",omitempty"`
 	Region         string              `xml:",omitempty"`
@@ -89,6 +90,18 @@ func (o *Organization) read(set *stackSet, action string, form url.Values) (any,
 	}
 	page, token := fakecfn.Page(all, form, pageSize)
 	return answer{Summaries: page, NextToken: token}, nil
+}
+
+func (o *Organization) listStackSets(region string, form url.Values) answer {
+	var all []summary
+	for key, set := range o.sets {
+		if key.region == region && time.Since(set.created) >= o.Lag {
+			all = append(all, summary{StackSetName: set.name, Status: "ACTIVE"})
+		}
+	}
+	slices.SortFunc(all, func(a, b summary) int { return cmp.Compare(a.StackSetName, b.StackSetName) })
+	page, token := fakecfn.Page(all, form, 1)
+	return answer{Summaries: page, NextToken: token}
 }
 
 func (o *Organization) listInstances(set *stackSet) []summary {

@@ -23,6 +23,10 @@ func (o *Organization) act(caller, region, action string, form url.Values) (any,
 	switch {
 	case delegated && caller != o.DelegatedAdmin:
 		return nil, fakecfn.Errorf("ValidationError", "Account used is not a delegated administrator")
+	case action == "ListStackSets" && isAdministrator:
+		return o.listStackSets(region, form), nil
+	case action == "ListStackSets":
+		return answer{}, nil
 	case action == "CreateStackSet" && isAdministrator:
 		return answer{}, o.createStackSet(key, form)
 	case set == nil || !isAdministrator || time.Since(set.created) < o.Lag:

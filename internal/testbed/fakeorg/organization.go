@@ -178,7 +178,7 @@ func (o *Organization) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		fakecfn.ServeUnusedRegion(w, r, o.Cloud(caller, o.regions[0]).IAM)
 	case service == "s3":
 		cloud.ServeS3(w, r)
-	case r.PostFormValue("StackSetName") != "":
+	case r.PostFormValue("StackSetName") != "", r.PostFormValue("Action") == "ListStackSets":
 		cloud.Serve(w, r, func(action string, form url.Values) (any, error) { return o.act(caller, region, action, form) })
 	default:
 		cloud.ServeQuery(w, r)
