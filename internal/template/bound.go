@@ -15,7 +15,7 @@ const (
 	stepsPerNode      = 16
 	bytesPerStep      = 16  // of text that the caller will read
 	copiedPerStep     = 512 // of text that is only copied
-	walkedPerStep     = 8   // of nodes that are only searched
+	walkedPerStep     = 32  // of nodes that are only searched
 	stepsPerProof     = 256 // A proof's own steps are smaller.
 	proofStepsPerStep = 8
 )
