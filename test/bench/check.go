@@ -56,7 +56,7 @@ func (c checker) files() error {
 
 func (c checker) shape(s shape, sizes []int) error {
 	path := filepath.Join(c.dir, "input")
-	row := fmt.Sprintf("  %-31s", s.name)
+	fmt.Printf("  %-31s", s.name)
 	for _, size := range sizes {
 		if err := os.WriteFile(path, s.text(size), 0o644); err != nil {
 			return err
@@ -65,9 +65,9 @@ func (c checker) shape(s shape, sizes []int) error {
 		if err != nil {
 			return fmt.Errorf("%s: %w", s.name, err)
 		}
-		row += fmt.Sprintf(" | %5g MB: %s", float64(size)/megabyte, figures)
+		fmt.Printf(" | %5g MB: %s", float64(size)/megabyte, figures)
 	}
-	fmt.Println(row)
+	fmt.Println()
 	return nil
 }
 
@@ -92,7 +92,7 @@ func (c checker) folders() error {
 	const size = 100 * kilobyte
 	for _, s := range ordinary {
 		text := string(s.text(size))
-		row := fmt.Sprintf("  %-31s", "a folder of "+s.name)
+		fmt.Printf("  %-31s", "a folder of "+s.name)
 		for _, n := range []int{100, 400} {
 			files := map[string]string{}
 			for i := range n {
@@ -106,9 +106,9 @@ func (c checker) folders() error {
 			if err != nil {
 				return err
 			}
-			row += fmt.Sprintf(" | %5d MB: %s", n*size/megabyte, figures)
+			fmt.Printf(" | %5d MB: %s", n*size/megabyte, figures)
 		}
-		fmt.Println(row)
+		fmt.Println()
 	}
 	return nil
 }

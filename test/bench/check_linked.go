@@ -55,15 +55,15 @@ func nestedStack(i int) string {
 func (c checker) linked() error {
 	for _, l := range layouts {
 		for _, member := range members {
-			row := fmt.Sprintf("  %-32s", l.name+", "+member.name)
+			fmt.Printf("  %-32s", l.name+", "+member.name)
 			for _, n := range []int{l.n / 4, l.n} {
 				figures, err := c.checkAndFix(l.files(member.text, n))
 				if err != nil {
 					return err
 				}
-				row += fmt.Sprintf(" | %4d: %s", n, figures)
+				fmt.Printf(" | %4d: %s", n, figures)
 			}
-			fmt.Println(row)
+			fmt.Println()
 		}
 	}
 	return nil
