@@ -47,6 +47,7 @@ func TestALinkedRoleWhereAnOrdinaryOneBelongs(t *testing.T) {
 		"SSM::MaintenanceWindowTask {ServiceRoleArn: " + linked("ssm", "AmazonSSM") + "}":                                                      "",
 		"StepFunctions::StateMachine {Definition: {Parameters: {RoleArn: " + ecs + "}}}":                                                       "",
 		"LakeFormation::Permissions {DataLakePrincipal: {DataLakePrincipalId: " + ecs + "}}":                                                   "",
+		"Glue::Job {DefaultArguments: {--scalingRoleArn: " + ecs + "}}":                                                                        "",
 		"Custom::Helper {RoleArn: " + ecs + "}":                                                                                                "",
 		"ApplicationAutoScaling::ScalableTarget {RoleARN: " + linked("ecs.application-autoscaling", "ApplicationAutoScaling_ECSService") + "}": "",
 	} {

@@ -58,7 +58,8 @@ func (f *finder) addARNUse(found ARN, arn role.ARN) {
 
 	_, canWriteSuffix := f.Template.Expression(spec.Suffix)
 	if !identified || !canWriteSuffix && f.DeclaredBy(spec) == nil {
-		message := fmt.Sprintf("This needs the role %s. Its name is not known before the deploy, or is a secret, so make sure that it exists.", arn.Name)
+		name := strings.ReplaceAll(arn.Name, template.Unknown, "...")
+		message := fmt.Sprintf("This needs the role %s. Its name is not known before the deploy, or is a secret, so make sure that it exists.", name)
 		f.doubt(found.Resource, found.Line, message, spec.Service)
 		return
 	}
@@ -84,14 +85,33 @@ func (f *finder) addARNUse(found ARN, arn role.ARN) {
 	f.add(spec, e)
 }
 
+// checkedProperties gives, by resource type, the property in which AWS is known to
+// refuse a role that does not exist. Only there is an ARN's role strict. The list
+// is model-labelled from AWS's guides and public reports.
+var checkedProperties = map[string]string{
+	"AWS::AutoScaling::AutoScalingGroup":  "ServiceLinkedRoleARN",
+	"AWS::ECR::Repository":                "RepositoryPolicyText",
+	"AWS::IAM::Role":                      "AssumeRolePolicyDocument",
+	"AWS::KMS::Key":                       "KeyPolicy",
+	"AWS::KMS::ReplicaKey":                "KeyPolicy",
+	"AWS::Lambda::Permission":             "Principal",
+	"AWS::Lex::Bot":                       "RoleArn",
+	"AWS::S3::BucketPolicy":               "PolicyDocument",
+	"AWS::SNS::TopicPolicy":               "PolicyDocument",
+	"AWS::SQS::QueuePolicy":               "PolicyDocument",
+	"AWS::SecretsManager::ResourcePolicy": "ResourcePolicy",
+}
+
 func arnEvidence(found ARN, spec role.Spec) evidence {
 	e := evidence{resource: found.Resource, cause: NeverCreated, why: "a property names the role"}
 	if found.Position == InPrincipal {
 		e.why = "its policy names the role as a Principal"
 		e.awsError = "Policy contains a statement with one or more invalid principals"
 	}
-	// A service that is given its own role may create it, but never one with a suffix.
-	e.sure = found.IsReadByAWS() && (found.Position == InPrincipal || spec.Suffix != "")
+	if checkedProperties[found.Resource.Type] == found.top && found.IsReadByAWS() {
+		// A service that is given its own role may create it, but never one with a suffix.
+		e.sure = found.Position == InPrincipal || spec.Suffix != ""
+	}
 	return e
 }
 

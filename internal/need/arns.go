@@ -1,6 +1,7 @@
 package need
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -19,8 +20,9 @@ type ARN struct {
 	LacksSub bool
 	template.Choice
 
-	handedOn bool // it is under one of handedOnKeys
-	embedded bool // it is in JSON text
+	top      string // the resource's own property that it is in
+	handedOn bool   // it is under a key that [holdsFreeForm]
+	embedded bool   // it is in JSON text
 }
 
 // IsReadByAWS is false if the resource may only hand the ARN on, as a custom
@@ -43,13 +45,17 @@ const (
 
 const maxARNLength = 2048
 
-var (
-	// unrelatedKeys hold text for other programs. Kubernetes's aws-auth is among
-	// them, and wants ARNs without their paths.
-	unrelatedKeys = []string{"Environment", "EnvironmentVariables", "Tags", "mapRoles", "rolearn", "KubernetesApiAccess"}
-	// handedOnKeys hold what a service stores for later, without checking the roles in it.
-	handedOnKeys = []string{"Content", "Definition", "DefinitionSubstitutions", "EventPattern", "Parameters"}
-)
+// unrelatedKeys hold text for other programs. Kubernetes's aws-auth is among
+// them, and wants ARNs without their paths.
+var unrelatedKeys = []string{"Environment", "EnvironmentVariables", "Tags", "mapRoles", "rolearn", "KubernetesApiAccess"}
+
+// holdsFreeForm reports whether a key holds the user's own keys, which a service
+// stores for later without checking the roles in them.
+func holdsFreeForm(key string) bool {
+	hasEnding := func(ending string) bool { return strings.HasSuffix(key, ending) }
+	return slices.Contains([]string{"Configuration", "Content", "Definition", "Input"}, key) ||
+		slices.ContainsFunc([]string{"Arguments", "Parameters", "Pattern", "Substitutions", "Variables"}, hasEnding)
+}
 
 // findARNs returns the ARNs in the order of their resources.
 func findARNs(t *template.Template) []ARN {
@@ -61,8 +67,9 @@ func findARNs(t *template.Template) []ARN {
 }
 
 type arnWalker struct {
-	template *template.Template
-	found    []ARN
+	template   *template.Template
+	expandsAll bool
+	found      []ARN
 }
 
 // walk looks under n. at says where n stands, and holds the choice above it.
@@ -84,6 +91,13 @@ func (w *arnWalker) walk(n *template.Node, at ARN) {
 			}
 		}
 		switch {
+		case at.Position != elsewhere && strings.Contains(c.Text, role.NamePrefix) && strings.Contains(c.Text, template.Unknown) && !w.expandsAll:
+			// A function such as Fn::Select can do nothing with a placeholder.
+			expanding := arnWalker{template: w.template.ExpandingOnly(nil), expandsAll: true}
+			above := at
+			above.When = c.When
+			expanding.walk(n, above)
+			w.found = append(w.found, expanding.found...)
 		case mayBePolicy && strings.HasPrefix(strings.TrimSpace(c.Text), "{"):
 			here.embedded = true
 			w.walk(c.Embedded(), here)
@@ -110,7 +124,8 @@ func (w *arnWalker) isMeantAsRoleARN(a ARN) bool {
 func (w *arnWalker) enter(mapping ARN, key string) (ARN, bool) {
 	at := mapping
 	at.Property = key
-	at.handedOn = at.handedOn || slices.Contains(handedOnKeys, key)
+	at.top = cmp.Or(at.top, key)
+	at.handedOn = at.handedOn || holdsFreeForm(key)
 	switch {
 	case at.Position == InPrincipal || at.Position == InPattern:
 	case slices.Contains(unrelatedKeys, key):

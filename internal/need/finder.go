@@ -99,11 +99,21 @@ func (f *finder) casesOf(e evidence) []Case {
 	sure := e.sure && !f.Template.FromLoop("Resources", e.resource.ID)
 	var cases []Case
 	for _, when := range e.when {
-		if f.Template.Possible(when) {
+		if f.isPossible(when) {
 			cases = append(cases, Case{When: when, Cause: e.cause, Sure: sure})
 		}
 	}
 	return cases
+}
+
+// isPossible is false if the assumptions never hold in the stack's account.
+func (f *finder) isPossible(when template.Assumptions) bool {
+	account := f.Place.Root().Account
+	if account == "" || len(when) == 0 {
+		return f.Template.Possible(when)
+	}
+	here, agrees := when.And(template.Assumptions{template.ThisAccount: account})
+	return agrees && f.Template.Possible(here)
 }
 
 // isWithin reports whether c adds nothing to another case.

@@ -15,7 +15,7 @@ func (f *finder) noteUnread() {
 		f.note(stack.Note{Resource: id, Line: line, Message: message, Doubt: true})
 	}
 	for _, line := range f.Template.Hidden {
-		doubt("", line, "A macro adds resources here, and they may need roles. Check the processed template too.")
+		doubt("", line, "A macro adds resources here, and they may need or create roles. Check the processed template too.")
 	}
 	for _, r := range f.Template.Resources {
 		if child, nests := f.Place.Nested[r.ID]; nests && child == nil {

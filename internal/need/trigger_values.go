@@ -97,7 +97,7 @@ func (v valueTest) whenItHolds(t *template.Template, c template.Choice) answer {
 				got.when = append(got.when, when)
 			}
 		}
-	case v.exact != nil || !t.HoldsNow(c.Guessed):
+	case t.KnowsNow(c.Guessed) && (v.exact != nil || !t.HoldsNow(c.Guessed)):
 		got.when = []template.Assumptions{c.Given()}
 	default:
 		// Many other values would pass too, and no condition can list them.

@@ -77,7 +77,7 @@ var (
 		NoProvider, "a template with ECS blue/green deployments cannot import the provider's token", ensureFirst,
 	}
 	full = obstacle{
-		Full, fmt.Sprintf("the template would have more than CloudFormation's %d resources", maxResources), ensureFirst,
+		Full, fmt.Sprintf("the template may then have more than CloudFormation's %d resources", maxResources), ensureFirst,
 	}
 	unread = obstacle{
 		Unread, "not all of the template could be read, so another resource may create the role", "Split it into smaller templates.",

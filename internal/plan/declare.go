@@ -30,9 +30,9 @@ func (p *planner) declare(needs []need.Need) {
 		d.addSuffixed(group)
 	}
 
-	// A template that is over the limit already is not ours to refuse.
-	before := p.stack.Template.ResourceCount()
-	if before <= maxResources && before+d.newResources() > maxResources {
+	// A template that is surely over the limit already is not ours to refuse.
+	t := p.stack.Template
+	if d.newResources() > 0 && len(t.Resources) <= maxResources && t.ResourceCount()+d.newResources() > maxResources {
 		for _, n := range needs {
 			p.blockOpen(n, full)
 		}

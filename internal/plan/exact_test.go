@@ -16,7 +16,9 @@ func TestWhenARoleIsMade(t *testing.T) {
 	const head = `
 Parameters:
   Kind: {Type: String, AllowedValues: [EC2, SPOT]}
-  Kinds: {Type: CommaDelimitedList, Default: SPOT}
+  Kinds: {Type: CommaDelimitedList, Default: "SPOT, web"}
+  Hidden: {Type: String, NoEcho: yes, Default: web}
+  Flag: {Type: String, AllowedValues: [True, False]}
   Env: {Type: String, Default: dev}
   Secret: {Type: String, NoEcho: true, Default: SPOT}
 Mappings:
@@ -24,6 +26,7 @@ Mappings:
 Conditions:
   IsSpot: !Equals [!Ref Kind, SPOT]
   IsEC2: !Equals [!Ref Kind, EC2]
+  Traced: !Equals [!Ref Flag, "true"]
   Never: !Equals [a, b]
   IfNotX: !Equals [!Ref Env, taken]
 `
@@ -44,12 +47,22 @@ Conditions:
 		"never":                      {[]string{"B: " + batch("SPOT") + ", Condition: Never"}, ""},
 		"one key of a mapping":       {[]string{"B: " + batch("!FindInMap [M, !Ref Env, K]")}, "List(spot?IfEnvIsDev) B>List"},
 		"every key of a mapping":     {[]string{"B: " + batch("!FindInMap [M, !Ref Env, Same]")}, "List(spot) B>List"},
-		"no condition can test it":   {[]string{"B: " + batch("!Select [0, !Ref Kinds]")}, "List(spot) B>List"},
+		"a part of any value":        {[]string{"B: " + batch("!Select [0, !Ref Kinds]")}, "List(spot) B>List"},
 		"AWS surely refuses it":      {[]string{"L: {Type: AWS::LicenseManager::License, Condition: X"}, "List(LICENSE-MANAGER?X) L>List"},
-		"a secret":                   {[]string{"B: " + batch("!Ref Secret")}, ""},
-		"strict, and else optional":  {[]string{"B: " + needs("[spot]") + ", Condition: X", "L: {Type: AWS::EC2::LaunchTemplate, Properties: {LaunchTemplateData: {InstanceMarketOptions: {MarketType: spot}}}"}, "List(SPOT?X spot) B>List L>List"},
-		"named":                      {[]string{"L: " + needs("[spot.amazonaws.com, ecs]") + ", Condition: X"}, "List(ECS?X SPOT?X) L>List"},
-		"named wrongly":              {[]string{"L: " + needs("[spto.amazonaws.com]")}, ""},
+		"a mapping's default":        {[]string{"B: " + batch("!FindInMap [M, !Ref Env, K, {DefaultValue: SPOT}]")}, "List(spot?IfEnvIsDev spot?IfEnvIsAnother) B>List"},
+		"not a mapping's default":    {[]string{"B: " + batch("!FindInMap [M, !Ref Env, Same, {DefaultValue: EC2}]")}, "List(spot?IfEnvIsDev spot?IfEnvIsProd) B>List"},
+		"a boolean":                  {[]string{"A: {Type: AWS::AppSync::GraphQLApi, Properties: {XrayEnabled: !Ref Flag}"}, "List(appsync?Traced) A>List"},
+		"where AWS may not check":    {[]string{"R: {Type: AWS::Config::ConfigRule, Properties: {InputParameters: {RoleArn: " + scalingARN("web") + "}}"}, "R!uncertain"},
+		"in an unlisted policy":      {[]string{"R: {Type: AWS::Logs::ResourcePolicy, Properties: {P: {Principal: " + strings.Replace(scalingARN(""), "_", "", 1) + "}}"}, "List(autoscaling) R>List"},
+		"a secret in YAML 1.1":       {[]string{"K: " + key("${Hidden}")}, ""},
+		"a suffix from a list": {
+			[]string{"G: " + group + ", Properties: {ServiceLinkedRoleARN: !Join ['', [" + scalingARN("") + ", !Select [1, !Ref Kinds]]]}"},
+			web + "(web?IfKindsIsSPOTWeb) " + web + "Ready() G>" + web + "Ready",
+		},
+		"a secret":                  {[]string{"B: " + batch("!Ref Secret")}, ""},
+		"strict, and else optional": {[]string{"B: " + needs("[spot]") + ", Condition: X", "L: {Type: AWS::EC2::LaunchTemplate, Properties: {LaunchTemplateData: {InstanceMarketOptions: {MarketType: spot}}}"}, "List(SPOT?X spot) B>List L>List"},
+		"named":                     {[]string{"L: " + needs("[spot.amazonaws.com, ecs]") + ", Condition: X"}, "List(ECS?X SPOT?X) L>List"},
+		"named wrongly":             {[]string{"L: " + needs("[spto.amazonaws.com]")}, ""},
 
 		"a suffix from a parameter": {[]string{"K: " + key("${Env}") + ", Condition: X"}, env + "(${Env}?X) K>" + env},
 		"a suffix from a secret":    {[]string{"K: " + key("${Secret}")}, ""},
@@ -150,4 +163,13 @@ func TestASpentBudgetIsSaid(t *testing.T) {
 	expect.Contains(t, brief(p), "C!unread")
 	expect.Equal(t, "edits", len(p.Edits()), 0)
 	expect.Contains(t, fmt.Sprint(p.Doubts), "too many combinations")
+}
+
+func TestWhatSAMGeneratesCounts(t *testing.T) {
+	const function = "F#: {Type: AWS::Serverless::Function, Properties: {Events: {E: {Type: Api}}}}"
+	// Each function comes with a role and a permission.
+	for functions, want := range map[int]string{160: "List(ecs) C>List", 164: "List(ecs) C>List", 165: "C!full", 166: "C!full"} {
+		s := read(t, busy(functions, function)+"  C: "+cluster+"}\n")
+		expect.Equal(t, fmt.Sprint(functions, " functions"), brief(Make(Fix, s)[0]), want)
+	}
 }

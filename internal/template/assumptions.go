@@ -8,11 +8,15 @@ import (
 )
 
 // Assumptions are the values of conditions and parameters that lead to a Choice.
-// A key is "condition NAME", or the placeholder of a parameter. Assumptions are
-// shared, and never changed.
+// A key is the placeholder of a parameter, or is made by conditionIs or isNoneOf.
+// Assumptions are shared, and never changed.
 type Assumptions map[string]string
 
-const conditionPrefix = "condition "
+const (
+	conditionPrefix = "condition "
+	noneOfPrefix    = "none of "
+	separator       = "\x00"
+)
 
 // fact is one assumption.
 type fact struct{ name, value string }
@@ -25,6 +29,21 @@ func conditionIs(name string, holds bool) fact {
 func (f fact) condition() (name string, holds, ok bool) {
 	name, ok = strings.CutPrefix(f.name, conditionPrefix)
 	return name, f.value == "true", ok
+}
+
+// isNoneOf is the fact that some text, such as a placeholder, has none of some values.
+func isNoneOf(text string, values []string) fact {
+	return fact{noneOfPrefix + text + separator + strings.Join(values, separator), "true"}
+}
+
+// noneOf is the reverse of isNoneOf.
+func (f fact) noneOf() (text string, values []string, ok bool) {
+	rest, ok := strings.CutPrefix(f.name, noneOfPrefix)
+	if !ok {
+		return "", nil, false
+	}
+	parts := strings.Split(rest, separator)
+	return parts[0], parts[1:], true
 }
 
 // assume returns the set of one assumption, which many choices share.

@@ -61,18 +61,38 @@ func (t *Template) test(f fact) *Node {
 		}
 		return test
 	}
-	if _, isParameter := placeholderName(f.name); !isParameter {
-		return nil
-	}
-	var operands []*Node
-	for _, text := range []string{f.name, f.value} {
-		operand, ok := t.Expression(text)
-		if !ok || operand.Get("Fn::Sub") != nil { // A condition cannot use Fn::Sub.
+	if text, values, ok := f.noneOf(); ok {
+		var tests []*Node
+		for _, value := range values {
+			tests = append(tests, t.test(fact{text, value}))
+		}
+		if slices.Contains(tests, nil) {
 			return nil
 		}
-		operands = append(operands, operand)
+		return Call("Fn::Not", ListOf(combine("Fn::Or", tests)))
 	}
-	return Call("Fn::Equals", ListOf(operands...))
+	left, right := t.operand(f.name), t.operand(f.value)
+	if Known(f.name) || left == nil || right == nil {
+		return nil
+	}
+	return Call("Fn::Equals", ListOf(left, right))
+}
+
+// operand returns what gives text in a condition, or nil if nothing does.
+func (t *Template) operand(text string) *Node {
+	if Known(text) {
+		return Text(text)
+	}
+	name, isOneName := placeholderName(text)
+	switch p := t.parameter(name); {
+	case !isOneName: // A condition cannot use Fn::Sub.
+		return nil
+	case p.isList && !p.secret:
+		return Call("Fn::Join", ListOf(Text(","), Call("Ref", Text(name))))
+	case t.isPlainParameter(name):
+		return Call("Ref", Text(name))
+	}
+	return nil
 }
 
 // combine applies Fn::And or Fn::Or, which take from two to ten operands.
@@ -96,7 +116,10 @@ func (a Assumptions) Words() string {
 	var parts []string
 	for _, f := range a.facts() {
 		condition, holds, ok := f.condition()
+		text, _, isOther := f.noneOf()
 		switch {
+		case isOther:
+			parts = append(parts, unwrap(text)+" is another")
 		case ok && holds:
 			parts = append(parts, condition)
 		case ok:

@@ -60,17 +60,44 @@ func (t *Template) addGeneratedWaits(g *Graph) {
 	}
 }
 
-// ResourceCount returns how many resources the deployed template will have. For
-// a SAM resource it is a generous estimate.
+// ResourceCount returns how many resources the deployed template may have. What SAM
+// generates is an estimate, which errs on the high side.
 func (t *Template) ResourceCount() int {
-	const (
-		besideMain = 3 // such as a role, a version and an alias
-		perEvent   = 2 // such as a rule and a permission
-	)
+	const implicitAPIs = 5 // A REST API has a deployment and a stage, and an HTTP API a stage.
 	count := len(t.Resources) + len(t.Hidden)
+	hasEvents := false
 	for _, r := range t.Resources {
 		if r.isServerless() {
-			count += besideMain + perEvent*len(r.Properties.Get("Events").Entries())
+			count += generatedBy(r)
+			hasEvents = hasEvents || r.Properties.Get("Events") != nil
+		}
+	}
+	if hasEvents {
+		count += implicitAPIs
+	}
+	return count
+}
+
+// generatedFor gives how many resources SAM adds for a property.
+var generatedFor = map[string]int{"AutoPublishAlias": 2, "DeploymentPreference": 3, "Domain": 3, "FunctionUrlConfig": 3, "EventInvokeConfig": 3, "Auth": 3}
+
+func generatedBy(r *Resource) int {
+	count := 0
+	switch strings.TrimPrefix(r.Type, samPrefix) {
+	case "Function", "StateMachine":
+		if r.Properties.Get("Role") == nil {
+			count = 1
+		}
+	case "Api", "HttpApi":
+		count = 2
+	}
+	for _, f := range r.Properties.Entries() {
+		count += generatedFor[f.Key]
+	}
+	for _, event := range r.Properties.Get("Events").Entries() {
+		count++ // a permission, or an event source mapping
+		if !isOneOf(event.Value.Get("Type").String(), "Api", "HttpApi", "S3", "SQS", "DynamoDB", "Kinesis") {
+			count++ // a rule, a subscription or a schedule
 		}
 	}
 	return count

@@ -12,21 +12,22 @@ func (t *Template) findInMap(args []*Node, line int) []Choice {
 	if mappings := t.root.Get("Mappings"); mappings != nil {
 		found = only(mappings)
 	}
+	defaultValue := args[len(args)-1].Get("DefaultValue")
 	expanding := t.ExpandingOnly(nil) // Every value of a key matters.
 	for _, argument := range args[:3] {
 		keys := expanding.resolve(argument)
 		found = t.flatMap(found, func(level Choice) []Choice {
 			var entries []Choice
 			for _, key := range keys {
-				entries = append(entries, t.entries(level.Node, key)...)
+				entries = append(entries, t.entries(level.Node, key, defaultValue != nil)...)
 			}
 			return entries
 		})
 	}
 
 	fallback := unknown(line)
-	if value := args[len(args)-1].Get("DefaultValue"); value != nil {
-		fallback = t.resolve(value)
+	if defaultValue != nil {
+		fallback = t.resolve(defaultValue)
 	}
 	return t.flatMap(found, func(c Choice) []Choice {
 		t.work.spend(len(c.Items))
@@ -39,8 +40,8 @@ func (t *Template) findInMap(args []*Node, line int) []Choice {
 }
 
 // entries returns what a mapping may hold under a key. A key that may have any
-// value may be each key of the mapping.
-func (t *Template) entries(mapping *Node, key Choice) []Choice {
+// value may be each key of the mapping and, if there is a default, any other.
+func (t *Template) entries(mapping *Node, key Choice, hasDefault bool) []Choice {
 	name := key.Text
 	if len(key.Guessed) > 0 {
 		name = "key of " + key.Guessed.Words()
@@ -54,8 +55,13 @@ func (t *Template) entries(mapping *Node, key Choice) []Choice {
 		return []Choice{key}
 	}
 	var choices []Choice
+	var keys []string
 	for _, f := range mapping.Fields {
+		keys = append(keys, f.Key)
 		choices = append(choices, Choice{Node: f.Value, When: t.assume(fact{name, f.Key})})
+	}
+	if hasDefault {
+		choices = append(choices, Choice{Node: absent, When: t.assume(isNoneOf(name, keys))})
 	}
 	t.work.spend(len(choices))
 	return t.follow(nil, Choice{When: key.When}, choices)

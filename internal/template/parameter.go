@@ -29,7 +29,7 @@ func (t *Template) readParameter(name string, n *Node) parameter {
 	p := parameter{
 		exists: true,
 		isList: strings.Contains(kind, "CommaDelimitedList") || strings.Contains(kind, "List<"),
-		secret: strings.EqualFold(n.Get("NoEcho").String(), "true"),
+		secret: n.Get("NoEcho") != nil && !meansFalse(n.Get("NoEcho").Text),
 	}
 	// What an SSM parameter is given is a name to look up, not the value.
 	if p.secret || strings.HasPrefix(kind, "AWS::SSM::Parameter::Value") {
@@ -42,25 +42,44 @@ func (t *Template) readParameter(name string, n *Node) parameter {
 	fallback := n.Get("Default").Elements()
 	switch {
 	case len(allowed) == 0:
-		p.guesses = appendTexts(p.guesses, fallback[:min(len(fallback), 1)])
+		p.guesses = p.appendValues(p.guesses, fallback[:min(len(fallback), 1)])
 	case len(allowed)+len(fallback) > MaxChoices:
 	case p.isList && len(p.guesses) > 0:
 		// Each item is one of the allowed values, and any number can be given together.
 	default:
 		p.guesses = nil
-		p.allowed = appendTexts(nil, slices.Concat(fallback, allowed))
+		p.allowed = p.appendValues(nil, slices.Concat(fallback, allowed))
 	}
 	return p
 }
 
-// appendTexts appends each node's text, unless it is there already.
-func appendTexts(texts []string, nodes []*Node) []string {
+// appendValues appends each value as the parameter would have it, unless it is there already.
+func (p parameter) appendValues(values []string, nodes []*Node) []string {
 	for _, n := range nodes {
-		if !slices.Contains(texts, n.Text) {
-			texts = append(texts, n.Text)
+		value := n.Text
+		if n.Bare && (meansTrue(value) || meansFalse(value)) {
+			value = strings.ToLower(value)
+		}
+		if p.isList {
+			items := strings.Split(value, ",")
+			for i, item := range items {
+				items[i] = strings.TrimSpace(item)
+			}
+			value = strings.Join(items, ",")
+		}
+		if !slices.Contains(values, value) {
+			values = append(values, value)
 		}
 	}
-	return texts
+	return values
+}
+
+// CloudFormation reads YAML 1.1, which has these words for a boolean.
+func meansTrue(text string) bool  { return isOneOf(text, "true", "yes", "on") }
+func meansFalse(text string) bool { return isOneOf(text, "false", "no", "off") }
+
+func isOneOf(text string, words ...string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return strings.EqualFold(word, text) })
 }
 
 // HasSecrets reports whether any parameter has NoEcho.
@@ -118,9 +137,5 @@ func (t *Template) parameterValue(p parameter, value string, line int) *Node {
 	if !p.isList {
 		return scalar(value, line)
 	}
-	list := t.splitText(value, ",", line)
-	for _, item := range list.Items {
-		item.Text = strings.TrimSpace(item.Text)
-	}
-	return list
+	return t.splitText(value, ",", line)
 }

@@ -107,20 +107,33 @@ func (p *proof) evaluatesTo(n *Node, value bool) bool {
 
 // equals compares two texts, each literal or one placeholder.
 func (p *proof) equals(a, b string) (equal, known bool) {
+	for name := range p.assumed {
+		if text, values, ok := (fact{name: name}).noneOf(); ok && text == a && slices.Contains(values, b) {
+			return false, true
+		}
+	}
 	if value, ok := p.assumed[a]; ok && !Known(a) {
 		a = value
 	}
 	if value, ok := p.assumed[b]; ok && !Known(b) {
 		b = value
 	}
-	return a == b, Known(a+b) || a == b && a != Unknown
+	if a == b {
+		return true, a != Unknown
+	}
+	// Without quotes, YAML takes several words for one boolean.
+	mayBeOneBoolean := meansTrue(a) && meansTrue(b) || meansFalse(a) && meansFalse(b)
+	return false, Known(a+b) && !mayBeOneBoolean
 }
 
 func operandText(n *Node) string {
-	if function, argument := n.function(); function == "Ref" {
+	function, argument := n.function()
+	switch args := argument.Elements(); {
+	case function == "Ref":
 		return Placeholder(argument.Text)
-	}
-	if n.Kind == Scalar {
+	case function == "Fn::Join" && len(args) == 2 && args[0].Text == "," && args[1].Get("Ref") != nil:
+		return operandText(args[1]) // The value of a list is its items with commas.
+	case n.Kind == Scalar:
 		return n.Text
 	}
 	return Unknown

@@ -53,7 +53,7 @@ func distinct(sets []Assumptions) []Assumptions {
 func (a Assumptions) key() string {
 	var key []byte
 	for _, f := range a.facts() {
-		key = append(key, f.name+"\x00"+f.value+"\x00"...)
+		key = append(key, f.name+separator+f.value+separator...)
 	}
 	return string(key)
 }

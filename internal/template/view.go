@@ -33,6 +33,17 @@ func (t *Template) HoldsNow(a Assumptions) bool {
 	return true
 }
 
+// KnowsNow reports whether the present value of each parameter in the assumptions is known.
+func (t *Template) KnowsNow(a Assumptions) bool {
+	for text := range a {
+		name, _ := placeholderName(text)
+		if _, ok := t.view.values[name]; !ok {
+			return false
+		}
+	}
+	return true
+}
+
 // ExpandingOnly returns a view in which a parameter stays a placeholder, unless
 // one of its values matters. That spares the work on every combination of values.
 func (t *Template) ExpandingOnly(matters func(value string) bool) *Template {

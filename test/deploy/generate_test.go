@@ -89,6 +89,7 @@ func (g *generator) template(nested string) string {
   Env: {Type: String` + g.pick("", ", Default: dev", ", Default: unused", ", AllowedValues: [dev, prod]") + `}
   Key: {Type: String, NoEcho: true, Default: ` + secret + `}
 Mappings:
+  ForDev: {dev: {Kind: EC2}}
   ByEnv: {dev: {Kind: SPOT, Suffix: web}, prod: {Kind: EC2, Suffix: prod}}
 Conditions:
   X: !Equals [!Ref A, "yes"]
@@ -122,7 +123,7 @@ func (g *generator) resource() string {
 	case 1:
 		return "Type: AWS::AutoScaling::AutoScalingGroup"
 	case 2, 3:
-		kind := g.sometimes(g.pick("SPOT", "!Ref Kind", "!FindInMap [ByEnv, !Ref Env, Kind]"), "EC2")
+		kind := g.sometimes(g.pick("SPOT", "!Ref Kind", "!FindInMap [ByEnv, !Ref Env, Kind]", "!FindInMap [ForDev, !Ref Env, Kind, {DefaultValue: SPOT}]"), "EC2")
 		return "Type: AWS::Batch::ComputeEnvironment, Properties: {ServiceRole: jobs, " +
 			"ComputeResources: {AllocationStrategy: SPOT_CAPACITY_OPTIMIZED, Type: " + kind + "}}"
 	case 4:

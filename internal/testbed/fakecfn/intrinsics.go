@@ -70,6 +70,9 @@ func (t *template) call(name string, argument any) any {
 		if value, ok := t.Mappings[text(args[0])][text(args[1])][text(args[2])]; ok {
 			return value
 		}
+		if value, ok := object(args[len(args)-1])["DefaultValue"]; ok {
+			return value
+		}
 	case "Fn::Sub":
 		return variable.ReplaceAllStringFunc(text(args[0]), func(match string) string {
 			name := match[2 : len(match)-1]
