@@ -18,10 +18,25 @@ func (s *Stack) conflict(need Need) (conflict string, maybeDeclaredBy *template.
 		}
 	}
 	conflict, _ = s.NativeRoleAfter(need.Spec)
+	conflict = cmp.Or(conflict, s.claimOn(need.Spec))
 	if custom := s.customResourceFor(need); custom != nil {
 		return cmp.Or(conflict, custom.Label()), custom
 	}
 	return conflict, maybeDeclaredBy
+}
+
+// claimOn names a resource of this stack that may be the role and have DeleteOnRemoval,
+// or returns "". Such a resource deletes only a role that it has created.
+func (s *Stack) claimOn(spec role.Spec) string {
+	if spec.Suffix == "" {
+		return ""
+	}
+	for _, d := range s.Declarations().All {
+		if d.mayEverBe(spec) && s.MayDelete(d.Resource) {
+			return d.Resource.Label()
+		}
+	}
+	return ""
 }
 
 // NativeRoleAfter names an AWS::IAM::ServiceLinkedRole that would fail if this

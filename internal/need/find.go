@@ -45,30 +45,6 @@ func (r *Result) With(templates map[*stack.Place]*template.Template) *Result {
 	return newResult(r.Places, contents)
 }
 
-// Extend is [Result.With] for a template that has only gained our custom resources
-// and waits. It changes r, and keeps all that does not depend on the template.
-func (r *Result) Extend(place *stack.Place, t *template.Template) {
-	r.contents[place] = read(t)
-	r.forget(place)
-	for _, parent := range r.shared.add(place, r.contents[place]) {
-		r.forget(parent)
-	}
-}
-
-// forget drops what is known of a stack, and of those that get roles through it.
-func (r *Result) forget(place *stack.Place) {
-	if r.stacks[place] == nil {
-		return // Nothing is known of the others either.
-	}
-	delete(r.stacks, place)
-	for _, nesting := range place.Children {
-		r.forget(nesting.Child)
-	}
-	for _, later := range place.Later {
-		r.forget(later)
-	}
-}
-
 func newResult(places []*stack.Place, contents map[*stack.Place]*Contents) *Result {
 	r := &Result{Places: places, contents: contents, stacks: map[*stack.Place]*Stack{}, shared: newSharedRoles()}
 	for _, place := range places {
@@ -84,7 +60,7 @@ func (r *Result) Of(place *stack.Place) *Stack {
 		return r.stacks[place]
 	}
 	r.stacks[place] = newStack(r, place)
-	// [Result.forget] finds a stack through those that it may get roles from.
+	// [Forecast.forget] finds a stack through those that it may get roles from.
 	for _, nesting := range place.Parents {
 		r.Of(nesting.Parent)
 	}

@@ -19,8 +19,8 @@ type Need struct {
 	Uses []Use
 	// Included is true if the user asks for the role and nothing declares it.
 	Included bool
-	// Conflict names a resource that may create the role, and would fail if the
-	// role had been ensured first.
+	// Conflict names a resource that may create the role, and would fail or lose its
+	// claim if the role had been ensured first.
 	Conflict string
 	// MaybeDeclaredBy is a resource that may or may not declare the role.
 	MaybeDeclaredBy *template.Resource

@@ -48,3 +48,13 @@ func hasOwnProvider(t *template.Template) bool {
 		return IsProviderStack(r) || IsOurs(t, r) && !IsOurExport(r.Properties.Get(contract.PropServiceToken))
 	})
 }
+
+// MayDelete reports whether r is ours, and may have DeleteOnRemoval.
+func (c *Contents) MayDelete(r *template.Resource) bool {
+	if r.Properties.Get(contract.PropDeleteOnRemoval) == nil || !IsOurs(c.Template, r) {
+		return false
+	}
+	return slices.ContainsFunc(c.Template.Value(r, contract.PropDeleteOnRemoval), func(value template.Choice) bool {
+		return !value.IsEmpty() && (!strings.EqualFold(value.Text, "false") || len(value.Guessed) > 0)
+	})
+}

@@ -83,7 +83,7 @@ func whyNotAhead(s *need.Stack, n need.Need, account string) string {
 		return fmt.Sprintf(`it is for account %s. Run "slr ensure" there too.`, root.Account)
 	}
 	if other := cmp.Or(s.NativeRoleAnywhere(spec), n.Conflict); other != "" {
-		return other + " may create it and could fail if the role existed."
+		return other + " may create it, and must be the first to do so."
 	}
 	if !template.Known(spec.Suffix) && s.DeclaredBy(spec) == nil {
 		return `its suffix is known only at the deploy. Use the macro, or "slr fix".`

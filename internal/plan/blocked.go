@@ -23,7 +23,7 @@ type Cause string
 // The causes.
 const (
 	Cycle      Cause = "whatever could ensure the role waits for the resource"
-	Native     Cause = "another resource may create the role, and fails if it exists"
+	Native     Cause = "another resource may create the role, and must be the first to do so"
 	Loop       Cause = "the resource or its condition comes from an Fn::ForEach"
 	Uncertain  Cause = "a role with a suffix may not be needed, or its suffix cannot be written"
 	NoProvider Cause = "the template cannot reach a provider that may create the role"
@@ -86,7 +86,7 @@ var (
 
 func conflictWith(resource string) obstacle {
 	return obstacle{
-		Native, resource + " may create it and could fail if the role existed",
+		Native, resource + " may create it, and must be the first to do so",
 		"Remove that resource (see docs/migration.md). Or make sure that it is always deployed first, and name the service in --provided or Exclude.",
 	}
 }

@@ -8,6 +8,9 @@ import (
 	"github.com/ensureslr/ensure-slr/internal/template"
 )
 
+// waitsForKey is the key of a stand-in's Metadata that refers to what it awaits.
+const waitsForKey = "WaitsFor"
+
 // Edits returns the plan as additions to the stack's template.
 func (p Plan) Edits() []template.Edit {
 	var edits []template.Edit
@@ -48,7 +51,7 @@ func (p Plan) resource(d Declaration) *template.Node {
 	if d.Awaits != "" {
 		// A Ref orders two resources also from Metadata, and there it can have a condition.
 		reference := onlyIf(d.awaitedWhen, template.Call("Ref", template.Text(d.Awaits)))
-		fields = append(fields, template.Field{Key: "Metadata", Value: template.MappingOf(template.Field{Key: "WaitsFor", Value: reference})})
+		fields = append(fields, template.Field{Key: "Metadata", Value: template.MappingOf(template.Field{Key: waitsForKey, Value: reference})})
 	}
 	return template.MappingOf(append(fields, template.Field{Key: "Properties", Value: p.properties(d)})...)
 }

@@ -65,7 +65,15 @@ Conditions:
 		"named wrongly":             {[]string{"L: " + needs("[spto.amazonaws.com]")}, ""},
 
 		"a suffix from a parameter": {[]string{"K: " + key("${Env}") + ", Condition: X"}, env + "(${Env}?X) K>" + env},
-		"a suffix from a secret":    {[]string{"K: " + key("${Secret}")}, ""},
+		"a role that may be claimed": {
+			[]string{"K: " + key("${Env}"), "R: " + strings.Replace(imported, "ecs.amazonaws.com", "autoscaling.amazonaws.com, CustomSuffix: prod, DeleteOnRemoval: true", 1)},
+			"K!native",
+		},
+		"a stand-in is not extended": {
+			[]string{"C: " + cluster, "R: {Type: Custom::ServiceLinkedRoles, Metadata: {WaitsFor: a}, Properties: {ServiceToken: t, AWSServiceNames: []}"},
+			"List(ecs) C>List",
+		},
+		"a suffix from a secret": {[]string{"K: " + key("${Secret}")}, ""},
 		"a suffix in a branch": {
 			[]string{"G: " + group + ", Properties: {ServiceLinkedRoleARN: !If [X, " + scalingARN("web") + ", !Ref Other]}"},
 			web + "(web?X) " + web + "Ready() G>" + web + "Ready",

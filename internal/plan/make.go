@@ -37,7 +37,7 @@ func AfterMacros(needs *need.Result) *need.Result {
 
 // For returns a plan for each of the stacks whose needs are given, in order.
 func For(mode Mode, needs *need.Result) []Plan {
-	d := &deployment{mode: mode, given: needs, needs: needs, lacking: newLacking(needs)}
+	d := &deployment{mode: mode, needs: needs.Forecast(), lacking: newLacking(needs)}
 	d.plans = map[*stack.Place]*Plan{}
 	d.ownProviders = map[*stack.Place]ancestor{}
 	for _, place := range needs.Places {
@@ -69,8 +69,7 @@ func For(mode Mode, needs *need.Result) []Plan {
 type deployment struct {
 	mode    Mode
 	plans   map[*stack.Place]*Plan
-	given   *need.Result // which must not change
-	needs   *need.Result // as they would be with the plans so far
+	needs   *need.Forecast // as they would be with the plans so far
 	lacking *lacking
 	// ownProviders holds the answers of [deployment.parentWithOwnProvider].
 	ownProviders map[*stack.Place]ancestor
@@ -87,12 +86,10 @@ func (d *deployment) step(places []*stack.Place, work func(*planner)) {
 			edited[place] = p.stack.Template.Apply(edits)
 		}
 	}
-	if d.needs == d.given {
-		d.needs = d.given.With(edited)
-		return
-	}
-	for place, t := range edited {
-		d.needs.Extend(place, t)
+	for _, place := range places {
+		if edited[place] != nil {
+			d.needs.Extend(place, edited[place])
+		}
 	}
 }
 

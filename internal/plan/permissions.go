@@ -3,7 +3,6 @@ package plan
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/ensureslr/ensure-slr/internal/contract"
 	"github.com/ensureslr/ensure-slr/internal/need"
@@ -60,10 +59,7 @@ func (p *Permissions) addDeclaration(s *need.Stack, d need.Declaration) {
 	if d.Resource.Properties.Get(contract.PropDescription) != nil {
 		p.Describe = appendNew(p.Describe, service)
 	}
-	mayBeTrue := func(c template.Choice) bool {
-		return !c.IsEmpty() && (!strings.EqualFold(c.Text, "false") || len(c.Guessed) > 0)
-	}
-	if slices.ContainsFunc(s.Template.Value(d.Resource, contract.PropDeleteOnRemoval), mayBeTrue) {
+	if s.MayDelete(d.Resource) {
 		p.Delete = appendNew(p.Delete, service)
 	}
 }

@@ -99,7 +99,8 @@ func isExtensible(r *template.Resource) bool {
 	strict := r.Properties.Get(contract.PropServices)
 	optional := r.Properties.Get(contract.PropOptionalServices)
 	isPlain := func(n *template.Node) bool { return n == nil || n.Kind == template.List }
-	return (strict != nil || optional != nil) && isPlain(strict) && isPlain(optional)
+	isStandIn := r.Metadata.Get(waitsForKey) != nil
+	return (strict != nil || optional != nil) && isPlain(strict) && isPlain(optional) && !isStandIn
 }
 
 // waitsForAny reports whether r may wait for any use of the needs.
@@ -135,7 +136,7 @@ func (d *deployment) parentWithOwnProvider(place *stack.Place) ancestor {
 	}
 	for _, nesting := range place.Parents {
 		found := ancestor{name: nesting.Parent.Name}
-		if !d.given.Of(nesting.Parent).HasOwnProvider() {
+		if !d.needs.Of(nesting.Parent).HasOwnProvider() {
 			found = d.parentWithOwnProvider(nesting.Parent)
 			if found.levels == 0 {
 				continue

@@ -26,7 +26,7 @@ func TestExtendForgetsAllThatAnEditChanges(t *testing.T) {
 		expect.NoError(t, err)
 		return parsed
 	}
-	isOrdered := func(r *need.Result, place *stack.Place) bool { return r.Of(place).Needs()[0].Uses[0].Ordered }
+	isOrdered := func(s *need.Stack) bool { return s.Needs()[0].Uses[0].Ordered }
 
 	for seed := range uint64(300) {
 		random := rand.New(rand.NewPCG(seed, 0))
@@ -44,11 +44,12 @@ func TestExtendForgetsAllThatAnEditChanges(t *testing.T) {
 
 		original := need.Find(stacks...)
 		places := original.Places
-		edited := map[*stack.Place]*template.Template{places[0]: read(before)}
-		extended := original.With(edited)
+		edited := map[*stack.Place]*template.Template{}
+		extended := original.Forecast()
 		for step := range 4 {
 			for _, i := range random.Perm(len(places))[:3] {
-				expect.Equal(t, fmt.Sprint("seed ", seed, ", step ", step), isOrdered(extended, places[i]), isOrdered(original.With(edited), places[i]))
+				expect.Equal(t, fmt.Sprint("seed ", seed, ", step ", step), isOrdered(extended.Of(places[i])), isOrdered(original.With(edited).Of(places[i])))
+				expect.Equal(t, "in the original", isOrdered(original.Of(places[i])), false)
 			}
 			place := places[random.IntN(len(places))]
 			edited[place] = read(after)
