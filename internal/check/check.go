@@ -117,6 +117,7 @@ func report(pass *Pass) Report {
 		pass.start(rule.Name)
 		rule.run(pass)
 	}
+	noteBlocked(pass)
 	if pass.Template.Exhausted() && !pass.Incomplete() {
 		pass.notes = append(pass.notes, stack.Note{Line: 1, Doubt: true,
 			Message: "This template's values have too many combinations, so some were not checked. Split it into smaller templates."})

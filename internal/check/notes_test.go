@@ -41,6 +41,24 @@ func TestNotes(t *testing.T) {
 		"a bad option":        {"Transform: {Name: EnsureServiceLinkedRoles, Parameters: {Inclde: []}}\nResources: {}", "", "bad-property "},
 		"an unknown option":   {"Transform: {Name: EnsureServiceLinkedRoles, Parameters: {PropagationSeconds: !Ref Open}}\nResources: {}", "", ""},
 
+		"a likely need is blocked": {
+			"Transform: EnsureServiceLinkedRoles\nHooks: {H: {Type: AWS::CodeDeploy::BlueGreen}}\nResources: {S: {Type: AWS::ECS::Service, Properties: {Cluster: a}}}",
+			"blue/green", "",
+		},
+		"an included role is blocked": {
+			"Transform: {Name: EnsureServiceLinkedRoles, Parameters: {Include: spot.amazonaws.com}}\nHooks: {H: {Type: AWS::CodeDeploy::BlueGreen}}\nResources: {}",
+			"The role of spot.amazonaws.com is not ensured", "",
+		},
+		"a suffix is handed on": {
+			"Resources: {N: {Type: AWS::CloudFormation::Stack, Properties: {Parameters: {RoleArn: !Sub '" + sample.ScalingARN + "_web'}}}}",
+			"If it does, declare the role", "",
+		},
+		"a module":               {"Resources: {M: {Type: A::B::C::MODULE}}", "inside this module", ""},
+		"a module with no needs": {"Resources: {M: {Type: A::B::C::MODULE, Metadata: {ensure-slr: {needs: []}}}}", "", ""},
+		"a named need":           {"Resources: {R: {Type: T, Metadata: {ensure-slr: {needs: [spot]}}}}", "", "undeclared-role R"},
+		"a misnamed need":        {"Resources: {R: {Type: T, Metadata: {ensure-slr: {needs: [spto.amazonaws.com]}}}}", "did you mean spot.amazonaws.com?", ""},
+		"a need of no resource":  {"Metadata: {ensure-slr: {needs: [spot]}}\nResources: {}", "Put it in the Metadata of the resource", ""},
+
 		"suppressed":         {ignore("{rule: undeclared-role, reason: ours}") + bareCluster, "", ""},
 		"a suppressed doubt": {ignore("{rule: undeclared-role, reason: ours}") + freeTrace + tracedAPI, "", ""},
 		"no reason":          {ignore("undeclared-role") + bareCluster, "Give it a reason", "undeclared-role Cluster"},

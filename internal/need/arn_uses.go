@@ -108,7 +108,10 @@ func arnEvidence(found ARN, spec role.Spec) evidence {
 		e.why = "its policy names the role as a Principal"
 		e.awsError = "Policy contains a statement with one or more invalid principals"
 	}
-	if checkedProperties[found.Resource.Type] == found.top && found.IsReadByAWS() {
+	switch {
+	case found.mayBeHandedOn():
+		e.cause = Probable
+	case checkedProperties[found.Resource.Type] == found.top:
 		// A service that is given its own role may create it, but never one with a suffix.
 		e.sure = found.Position == InPrincipal || spec.Suffix != ""
 	}

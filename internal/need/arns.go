@@ -20,16 +20,20 @@ type ARN struct {
 	LacksSub bool
 	template.Choice
 
-	top      string // the resource's own property that it is in
-	handedOn bool   // it is under a key that [holdsFreeForm]
-	embedded bool   // it is in JSON text
+	top        string // the resource's own property that it is in
+	inFreeForm bool   // it is under a key that [holdsFreeForm]
+	embedded   bool   // it is in JSON text
 }
 
-// IsReadByAWS is false if the resource may only hand the ARN on, as a custom
+// mayBeHandedOn reports whether the resource may only pass the ARN along, as a custom
 // resource, a nested stack or a state machine's definition does.
+func (a ARN) mayBeHandedOn() bool {
+	return a.inFreeForm || a.Resource.IsCustom() || a.Resource.IsNested() || strings.HasPrefix(a.Resource.Type, "AWS::CloudFormation::")
+}
+
+// IsReadByAWS reports whether the ARN is given to one of AWS's own services.
 func (a ARN) IsReadByAWS() bool {
-	kind := a.Resource.Type
-	return strings.HasPrefix(kind, "AWS::") && !strings.HasPrefix(kind, "AWS::CloudFormation::") && !a.Resource.IsNested() && !a.handedOn
+	return strings.HasPrefix(a.Resource.Type, "AWS::") && !a.mayBeHandedOn()
 }
 
 // Position is what a resource does with an ARN.
@@ -125,7 +129,7 @@ func (w *arnWalker) enter(mapping ARN, key string) (ARN, bool) {
 	at := mapping
 	at.Property = key
 	at.top = cmp.Or(at.top, key)
-	at.handedOn = at.handedOn || holdsFreeForm(key)
+	at.inFreeForm = at.inFreeForm || holdsFreeForm(key)
 	switch {
 	case at.Position == InPrincipal || at.Position == InPattern:
 	case slices.Contains(unrelatedKeys, key):
