@@ -44,7 +44,10 @@ func printStackSetPlan(w io.Writer, p *install.StackSetPlan) {
 	for _, ou := range p.OUs {
 		printLine(w, "%s has %s: %s to create in %s.", ou.ID, count(len(ou.Accounts), "account"), count(ou.Missing, "stack"), strings.Join(p.Regions, ", "))
 	}
-	if p.Instances > 0 {
+	if len(p.OwnValues) > 0 {
+		printLine(w, "The stack set keeps its %s. The values above apply to them too, except for these:", count(p.Instances, "stack"))
+		printOwnValues(w, p.OwnValues)
+	} else if p.Instances > 0 {
 		printLine(w, "The stack set keeps its %s, and any change above applies to them too.", count(p.Instances, "stack"))
 	}
 	if len(p.OtherOUs) > 0 {
@@ -53,8 +56,8 @@ func printStackSetPlan(w io.Writer, p *install.StackSetPlan) {
 	if p.Retries > 0 {
 		printLine(w, "It tries again for %s that failed before.", count(p.Retries, "stack"))
 	}
-	if p.Imported > 0 {
-		printLine(w, "From now on it upgrades %s too.", count(p.Imported, "imported stack"))
+	if p.HeldBack > 0 {
+		printLine(w, "It holds back %s for as long as the account may have its own provider.", count(p.HeldBack, "stack"))
 	}
 	if p.Busy {
 		printLine(w, "An operation is under way on the stack set. The install waits for it first.")
@@ -64,7 +67,31 @@ func printStackSetPlan(w io.Writer, p *install.StackSetPlan) {
 	} else {
 		printLine(w, "An account that joins later gets the provider too.")
 	}
+	printLimitOfTheHold(w, p)
 	fmt.Fprintln(w)
+}
+
+func printOwnValues(w io.Writer, stacks []install.OwnValues) {
+	for _, stack := range stacks {
+		for _, s := range stack.Settings {
+			value := install.Word(s.Key, s.Value)
+			if s.Old != s.Value {
+				value = install.Word(s.Key, s.Old) + " -> " + value
+			}
+			printLine(w, "  %s %s: %s %s", stack.Account, stack.Region, s.Key, value)
+		}
+	}
+}
+
+// printLimitOfTheHold says which of the accounts' own providers an install can protect.
+func printLimitOfTheHold(w io.Writer, p *install.StackSetPlan) {
+	if p.HasMacro() {
+		printLine(w, "An account with its own provider in one of these regions is held back.")
+		printLine(w, "Limit: slr cannot see an own provider in another region, under another ExportName, or in an account that joins later.")
+	} else {
+		printLine(w, "Limit: slr cannot see an account's own provider, unless it has the same region and the same ExportName.")
+	}
+	printLine(w, "Such an account gets the values above, even if its own limits are stricter.")
 }
 
 func printStackSetResult(w io.Writer, p *install.StackSetPlan, result install.StackSetResult) {

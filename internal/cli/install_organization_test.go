@@ -5,6 +5,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/aws/aws-sdk-go-v2/credentials"
+	"github.com/aws/aws-sdk-go-v2/service/cloudformation"
+	"github.com/aws/aws-sdk-go-v2/service/cloudformation/types"
+
 	"github.com/ensureslr/ensure-slr/internal/testbed"
 	"github.com/ensureslr/ensure-slr/internal/testbed/expect"
 	"github.com/ensureslr/ensure-slr/internal/testbed/fakeorg"
@@ -67,4 +71,29 @@ func TestInstallNamesEachFailedAccount(t *testing.T) {
 		`slr: account 200000000000, region us-east-1: ProviderRole: no\nway`,
 		"slr: account "+own+", region eu-west-1: ", "slr: account "+own+", region us-east-1: ",
 		"slr: "+own+": The account has its own provider", "slr: 3 stacks failed.")
+}
+
+func TestThePlanNamesTheStacksThatDiffer(t *testing.T) {
+	org := newOrganization(t)
+	t.Setenv("AWS_ACCESS_KEY_ID", testbed.Member(1))
+	installWithCode(t, 0, "--region", "us-east-1", "--parameter", "AllowedServices=ecs")
+	t.Setenv("AWS_ACCESS_KEY_ID", fakeorg.Management)
+	args := []string{"--ou", testbed.OU, "--region", "eu-west-1,us-east-1"}
+	expect.Contains(t, installWithCode(t, 1, args...).err,
+		"account 200000000001, region eu-west-1: held back", "slr: 200000000001: The account has its own provider")
+	expect.Contains(t, slr(t, 0, "status").out, "200000000001 eu-west-1: held back")
+
+	server := httptest.NewServer(org)
+	defer server.Close()
+	client := cloudformation.New(cloudformation.Options{
+		Region: "eu-west-1", BaseEndpoint: &server.URL, Credentials: credentials.NewStaticCredentialsProvider(fakeorg.Management, "dummy", ""),
+	})
+	_, err := client.UpdateStackInstances(t.Context(), &cloudformation.UpdateStackInstancesInput{
+		StackSetName: new("ensure-slr"), Regions: []string{"us-east-1"},
+		DeploymentTargets:  &types.DeploymentTargets{OrganizationalUnitIds: []string{testbed.OU}, Accounts: []string{testbed.Member(0)}, AccountFilterType: "INTERSECTION"},
+		ParameterOverrides: []types.Parameter{{ParameterKey: new("AllowedServices"), ParameterValue: new(ecs + "," + spot)}},
+	})
+	expect.NoError(t, err)
+	plan := installWithCode(t, 0, append(args, "--dry-run", "--parameter", "AllowedServices=ecs")...).out
+	expect.Contains(t, plan, "except for these:\n  200000000000 us-east-1: AllowedServices "+ecs+","+spot+" -> "+ecs+"\n", "It holds back 1 stack")
 }

@@ -75,7 +75,7 @@ func (s *stack) cause(ctx context.Context, events []types.StackEvent) string {
 		switch {
 		case reason == "" || !strings.HasSuffix(status, "_FAILED") && !strings.Contains(status, "ROLLBACK"):
 			continue
-		case strings.Contains(reason, "DescribeEvents"):
+		case isHidden(reason):
 			return s.validationErrors(ctx, events[0], reason)
 		}
 		return aws.ToString(e.LogicalResourceId) + " failed: " + reason

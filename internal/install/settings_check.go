@@ -7,10 +7,13 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws/arn"
 )
 
+// settingsOfANewRole have no effect with ExistingRoleArn.
+var settingsOfANewRole = []string{allowedServices, allowDeletion, permissionsBoundary, rolePath}
+
 // checkTogether refuses settings that contradict each other.
 func (all Settings) checkTogether() error {
 	if all.get(existingRoleArn).Value != "" {
-		for _, key := range []string{allowedServices, allowDeletion, permissionsBoundary, rolePath} {
+		for _, key := range settingsOfANewRole {
 			if s := all.get(key); !s.IsDefault() {
 				return fmt.Errorf("%s is %s (%s), which has no effect with ExistingRoleArn. Set that on the role itself, and give --parameter %s=%s",
 					key, s.Value, s.Origin, key, Word(key, defaultOf(key)))

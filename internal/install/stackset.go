@@ -26,6 +26,12 @@ type stackSet struct {
 	instances []types.StackInstanceSummary
 	// targets holds the regions in which a new account gets the provider, by OU.
 	targets map[string][]string
+	// overrides holds those of each instance, as they were read or as this run set them.
+	overrides map[location]overrides
+
+	// operations counts those that this run started, and results holds theirs, the oldest first.
+	operations int
+	results    []accountResult
 }
 
 // location is one region of one account.
@@ -39,7 +45,7 @@ func (in *Installer) stackSet(region, name string, r Request) *stackSet {
 	return &stackSet{
 		client:   in.cloudFormation(region),
 		progress: func(line string) { in.Progress(region, line) },
-		region:   region, name: name, callAs: r.callAs(),
+		region:   region, name: name, callAs: r.callAs(), overrides: map[location]overrides{},
 	}
 }
 
@@ -135,17 +141,6 @@ func (s *stackSet) regions() []string {
 	return sortedSet(regions)
 }
 
-// overrides returns the parameters that one instance has in place of the stack set's.
-func (s *stackSet) overrides(ctx context.Context, at location) (map[string]string, error) {
-	out, err := s.client.DescribeStackInstance(ctx, &cloudformation.DescribeStackInstanceInput{
-		StackSetName: &s.name, CallAs: s.callAs, StackInstanceAccount: &at.account, StackInstanceRegion: &at.region,
-	})
-	if err != nil {
-		return nil, failure(fmt.Sprintf("reading the instance in the account %s, region %s", at.account, at.region), err)
-	}
-	return readParameters(out.StackInstance.ParameterOverrides), nil
-}
-
 // stateOf returns an instance's detailed status, such as SUCCEEDED or FAILED.
 func stateOf(instance types.StackInstanceSummary) types.StackInstanceDetailedStatus {
 	if instance.StackInstanceStatus == nil {
@@ -166,6 +161,12 @@ func isDeploying(instance types.StackInstanceSummary) bool {
 // needsRetry reports whether an update of the stack set would try an instance again.
 func needsRetry(instance types.StackInstanceSummary) bool {
 	return instance.Status == types.StackInstanceStatusOutdated && !isSuspended(instance) && !isDeploying(instance)
+}
+
+// isImported reports whether an instance's stack was there before it. Such a stack keeps its name.
+func isImported(instance types.StackInstanceSummary) bool {
+	name := stackNameOf(instance)
+	return name != "" && !strings.HasPrefix(name, stackSetPrefix)
 }
 
 // stackNameOf returns "" for an instance that has no stack yet.

@@ -31,39 +31,39 @@ func (p *StackSetPlan) Apply(ctx context.Context, code []byte) (StackSetResult, 
 		return StackSetResult{}, err
 	}
 
-	operations := p.operations(key)
-	var results []accountResult
-	for _, operate := range operations {
-		latest, err := operate(ctx)
-		if err != nil {
-			return StackSetResult{}, err
-		}
-		results = append(results, latest...)
-	}
-	if err := p.set.readInstances(ctx); err != nil {
+	held, err := p.deploy(ctx, key)
+	if err != nil {
 		return StackSetResult{}, err
 	}
-	result := resultOf(p.set.instances, results)
-	result.Changed = stored || p.Busy || len(operations) > 0
+	result := p.set.result(held)
+	result.Changed = stored || p.Busy || p.set.operations > 0
 	return result, nil
 }
 
-// stackSetOperation runs one operation, and returns its results.
-type stackSetOperation func(context.Context) ([]accountResult, error)
-
-// operations returns what is left to do, in order.
-func (p *StackSetPlan) operations(key string) []stackSetOperation {
-	var operations []stackSetOperation
-	for _, imported := range p.imported {
-		operations = append(operations, func(ctx context.Context) ([]accountResult, error) { return p.set.dropOverrides(ctx, imported) })
+// deploy runs the operations that are needed, and returns the stacks that stay held back.
+func (p *StackSetPlan) deploy(ctx context.Context, key string) (map[location]Failure, error) {
+	heldBefore := p.set.heldAccounts()
+	// Overrides come first, so that a looser value never reaches a stack that must not have it.
+	if err := p.setOverrides(ctx, p.wantedOverrides()); err != nil {
+		return nil, err
 	}
 	if p.Upgrade && (p.changesStackSet(key) || slices.ContainsFunc(p.set.instances, needsRetry)) {
-		operations = append(operations, func(ctx context.Context) ([]accountResult, error) { return p.updateStackSet(ctx, key) })
+		if err := p.updateStackSet(ctx, key); err != nil {
+			return nil, err
+		}
 	}
-	if ous, regions := p.newTargets(); len(ous) > 0 {
-		operations = append(operations, func(ctx context.Context) ([]accountResult, error) { return p.createInstances(ctx, ous, regions) })
+	for _, batch := range p.newInstances() {
+		if err := p.createInstances(ctx, batch); err != nil {
+			return nil, err
+		}
 	}
-	return operations
+
+	if err := p.set.readInstances(ctx); err != nil {
+		return nil, err
+	}
+	wanted := p.wantedOverrides()
+	held := p.release(wanted, heldBefore)
+	return held, p.setOverrides(ctx, wanted)
 }
 
 func (p *StackSetPlan) parameters(key string) []types.Parameter {
@@ -105,7 +105,7 @@ func (p *StackSetPlan) storeCode(ctx context.Context, key string, code []byte) (
 
 // waitForOperations follows those that were under way when the plan was made, and reads what they left.
 func (p *StackSetPlan) waitForOperations(ctx context.Context) error {
-	if !p.Busy {
+	if !p.Busy && !slices.ContainsFunc(p.set.instances, isDeploying) {
 		return nil
 	}
 	for _, id := range p.underWay {
@@ -121,6 +121,9 @@ func (p *StackSetPlan) waitForOperations(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if err := p.set.readOverrides(ctx); err != nil {
+		return err
+	}
 	return p.set.readTargets(ctx)
 }
 
@@ -134,9 +137,9 @@ func (p *StackSetPlan) changesStackSet(key string) bool {
 }
 
 // updateStackSet names no OU and no region, so it updates every instance and retries those that failed.
-func (p *StackSetPlan) updateStackSet(ctx context.Context, key string) ([]accountResult, error) {
+func (p *StackSetPlan) updateStackSet(ctx context.Context, key string) error {
 	p.set.progress("Updating the stack set " + p.Name)
-	return p.set.run(ctx, "updating the stack set "+p.Name, func(id *string) (*string, error) {
+	_, err := p.set.run(ctx, "updating the stack set "+p.Name, func(id *string) (*string, error) {
 		out, err := p.set.client.UpdateStackSet(ctx, &cloudformation.UpdateStackSetInput{
 			StackSetName: &p.Name, CallAs: p.set.callAs, OperationId: id, OperationPreferences: everywhereAtOnce,
 			TemplateBody: new(stackSetTemplate().body), Parameters: p.parameters(key), Tags: tagList(p.Tags),
@@ -147,32 +150,5 @@ func (p *StackSetPlan) updateStackSet(ctx context.Context, key string) ([]accoun
 		}
 		return out.OperationId, nil
 	})
-}
-
-// newTargets returns the OUs and regions in which an account lacks the provider, or a new account would not get it.
-func (p *StackSetPlan) newTargets() (ous, regions []string) {
-	for _, ou := range p.OUs {
-		for _, region := range p.Regions {
-			untargeted := p.set.deploysToNewAccounts() && !slices.Contains(p.set.targets[ou.ID], region)
-			if untargeted || p.set.countMissing(ou.Accounts, []string{region}) > 0 {
-				ous = append(ous, ou.ID)
-				regions = append(regions, region)
-			}
-		}
-	}
-	return sortedSet(ous), sortedSet(regions)
-}
-
-func (p *StackSetPlan) createInstances(ctx context.Context, ous, regions []string) ([]accountResult, error) {
-	p.set.progress(fmt.Sprintf("Deploying to %s in %s", join(ous), join(regions)))
-	return p.set.run(ctx, "deploying the stack set "+p.Name, func(id *string) (*string, error) {
-		out, err := p.set.client.CreateStackInstances(ctx, &cloudformation.CreateStackInstancesInput{
-			StackSetName: &p.Name, CallAs: p.set.callAs, OperationId: id, OperationPreferences: everywhereAtOnce,
-			DeploymentTargets: &types.DeploymentTargets{OrganizationalUnitIds: ous}, Regions: regions,
-		})
-		if err != nil {
-			return nil, err
-		}
-		return out.OperationId, nil
-	})
+	return err
 }

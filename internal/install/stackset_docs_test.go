@@ -1,7 +1,6 @@
 package install_test
 
 import (
-	"maps"
 	"testing"
 
 	"github.com/aws/aws-sdk-go-v2/service/cloudformation"
@@ -32,19 +31,8 @@ func TestAnAccountsOwnProviderJoinsTheStackSet(t *testing.T) {
 			expect.Equal(t, "the account", failure.Account, member(1))
 			expect.Contains(t, failure.Remedy, "has its own provider", "docs/stacksets.md")
 
-			// "aws cloudformation deploy" keeps the values of the parameters that are not given.
+			o.importOwn(t, member(1))
 			stack := cloud.Stack("ensure-slr")
-			given := maps.Clone(stack.Parameters())
-			delete(given, "CodeBucket")
-			for _, key := range []string{"CodeBucketPrefix", "CodeKey"} {
-				given[key] = o.InstanceStack(member(0), virginia).Parameters()[key]
-			}
-			expect.NoError(t, stack.Deploy([]byte(o.InstanceStack(member(0), virginia).Source()), given))
-			o.detach(t, &types.DeploymentTargets{OrganizationalUnitIds: []string{testbed.OU}, Accounts: []string{member(1)}, AccountFilterType: "INTERSECTION"})
-			_, err = o.byHand().ImportStacksToStackSet(t.Context(), &cloudformation.ImportStacksToStackSetInput{
-				StackSetName: new("ensure-slr"), StackIds: []string{stack.ID()}, OrganizationalUnitIds: []string{testbed.OU},
-			})
-			expect.NoError(t, err)
 
 			upgrade := install.Request{Parameters: parameters{"LogRetentionDays": "90"}}
 			o.install(t, "v2", upgrade, 2, 0)

@@ -63,6 +63,8 @@ func (s *stackSet) run(ctx context.Context, doing string, start func(id *string)
 	if operation.Status != types.StackSetOperationStatusSucceeded && !explained {
 		return nil, fmt.Errorf("%s: the operation %s is %s. %s", doing, id, operation.Status, aws.ToString(operation.StatusReason))
 	}
+	s.operations++
+	s.results = append(s.results, results...)
 	return results, nil
 }
 

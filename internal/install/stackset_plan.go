@@ -34,8 +34,10 @@ type StackSetPlan struct {
 	OtherOUs []string
 	// Instances is how many stacks the stack set has, and Retries how many of them failed before.
 	Instances, Retries int
-	// Imported is how many imported stacks are to take the stack set's code from now on.
-	Imported int
+	// OwnValues lists the stacks to which Settings does not apply as it stands.
+	OwnValues []OwnValues
+	// HeldBack is how many stacks may create no role until their account is found to have no provider of its own.
+	HeldBack int
 	// Busy means that an operation is under way, which the install waits for.
 	Busy bool
 	// AutoDeploymentOff means that the user has kept the stack set from deploying to new accounts.
@@ -43,7 +45,6 @@ type StackSetPlan struct {
 
 	set          *stackSet
 	underWay     []string
-	imported     []importedStack
 	bucketPrefix string
 	buckets      []*bucket
 }
@@ -96,6 +97,11 @@ func (in *Installer) PlanStackSet(ctx context.Context, r Request) (*StackSetPlan
 			return nil, err
 		}
 	}
+	for _, at := range sortedLocations(set.overrides) { // An imported stack may have code of its own.
+		if err := in.checkDowngrade(r, fmt.Sprintf("the account %s in %s", at.account, at.region), set.overrides[at]); err != nil {
+			return nil, err
+		}
+	}
 
 	switch {
 	case len(r.Regions) > 0:
@@ -112,7 +118,7 @@ func (in *Installer) PlanStackSet(ctx context.Context, r Request) (*StackSetPlan
 	if err := p.readOUs(ctx, org, r.OUs); err != nil {
 		return nil, err
 	}
-	if ous, _ := p.newTargets(); len(ous) > 0 {
+	if len(p.newInstances()) > 0 {
 		if err := p.checkOtherStackSets(ctx, org, found); err != nil {
 			return nil, err
 		}
@@ -163,18 +169,20 @@ func (p *StackSetPlan) inspectStackSet(ctx context.Context) error {
 	if err := set.readTargets(ctx); err != nil {
 		return err
 	}
-	p.imported, err = set.importedStacks(ctx)
-	if err != nil {
+	if err := set.readOverrides(ctx); err != nil {
 		return err
 	}
 
 	p.AutoDeploymentOff = set.now.AutoDeployment != nil && !set.deploysToNewAccounts()
 	p.Busy = len(p.underWay) > 0
-	p.Imported = len(p.imported)
+	wanted := p.wantedOverrides()
+	p.OwnValues = p.ownValues(wanted)
 	p.Instances = len(set.instances)
 	for _, instance := range set.instances {
 		if needsRetry(instance) {
 			p.Retries++
+		} else if wanted[locationOf(instance)].isHeldBack() {
+			p.HeldBack++
 		}
 	}
 	return nil
@@ -189,29 +197,14 @@ func (p *StackSetPlan) readOUs(ctx context.Context, org *organization, ids []str
 		if err != nil {
 			return err
 		}
-		ou.Missing = p.set.countMissing(ou.Accounts, p.Regions)
+		for _, region := range p.Regions {
+			ou.Missing += len(p.set.accountsWithout(region, ou.Accounts))
+		}
 		p.OUs = append(p.OUs, ou)
 	}
 	present := sortedSet(p.set.now.OrganizationalUnitIds, slices.Collect(maps.Keys(p.set.targets)))
 	p.OtherOUs = slices.DeleteFunc(present, func(id string) bool { return slices.Contains(ids, id) })
 	return nil
-}
-
-// countMissing returns how many instances some accounts lack in some regions.
-func (s *stackSet) countMissing(accounts, regions []string) int {
-	present := map[location]bool{}
-	for _, instance := range s.instances {
-		present[locationOf(instance)] = true
-	}
-	missing := 0
-	for _, account := range accounts {
-		for _, region := range regions {
-			if !present[location{account, region}] {
-				missing++
-			}
-		}
-	}
-	return missing
 }
 
 // organizationBuckets matches what bucketPrefix returns.

@@ -21,18 +21,18 @@ type StackSetResult struct {
 	Failures           []Failure
 }
 
-// Failure is a region of an account whose provider is missing or out of date.
+// Failure is a region of an account whose provider is missing, out of date or held back.
 type Failure struct {
 	Account, Region, Reason string
 	// Remedy is empty unless the reason is a known one.
 	Remedy string
 }
 
-// resultOf sums up a stack set. The results of this run's operations, the oldest
-// first, count for more than the list of instances, which may be stale.
-func resultOf(instances []types.StackInstanceSummary, results []accountResult) StackSetResult {
-	reasons := map[location]string{} // empty for a success
-	for _, instance := range instances {
+// reasons returns why each instance failed, or "" for one that is up to date. The results of
+// this run's operations count for more than the list of instances, which may be stale.
+func (s *stackSet) reasons() map[location]string {
+	reasons := map[location]string{}
+	for _, instance := range s.instances {
 		switch {
 		case instance.Status == types.StackInstanceStatusCurrent:
 			reasons[locationOf(instance)] = ""
@@ -40,43 +40,68 @@ func resultOf(instances []types.StackInstanceSummary, results []accountResult) S
 			reasons[locationOf(instance)] = cmp.Or(aws.ToString(instance.StatusReason), string(stateOf(instance)))
 		}
 	}
-	for _, r := range results {
+	for _, r := range s.results {
 		at := location{aws.ToString(r.Account), aws.ToString(r.Region)}
 		reasons[at] = ""
 		if r.Status != types.StackSetOperationResultStatusSucceeded {
 			reasons[at] = cmp.Or(aws.ToString(r.StatusReason), string(r.Status))
 		}
 	}
-
-	var result StackSetResult
-	for _, instance := range instances {
+	for _, instance := range s.instances {
 		if isSuspended(instance) {
 			delete(reasons, locationOf(instance))
+		}
+	}
+	return reasons
+}
+
+// result sums up a stack set. A stack that is held back counts as a failure.
+func (s *stackSet) result(held map[location]Failure) StackSetResult {
+	var result StackSetResult
+	for _, instance := range s.instances {
+		if isSuspended(instance) {
 			result.Suspended++
 		}
 	}
-	for _, at := range slices.SortedFunc(maps.Keys(reasons), compareLocations) {
-		if reasons[at] == "" {
-			result.Current++
-		} else {
+	reasons := s.reasons()
+	for _, at := range sortedLocations(reasons) {
+		hold, isHeld := held[at]
+		switch {
+		case reasons[at] != "":
 			result.Failures = append(result.Failures, Failure{at.account, at.region, reasons[at], remedyForAccount(reasons[at])})
+		case isHeld:
+			result.Failures = append(result.Failures, hold)
+		default:
+			result.Current++
 		}
 	}
 	return result
+}
+
+func sortedLocations[V any](byLocation map[location]V) []location {
+	return slices.SortedFunc(maps.Keys(byLocation), compareLocations)
 }
 
 func compareLocations(a, b location) int {
 	return cmp.Or(cmp.Compare(a.account, b.account), cmp.Compare(a.region, b.region))
 }
 
+// showsOwnProvider reports whether a stack failed because the name of its macro or export is taken.
+func showsOwnProvider(reason string) bool {
+	macroIsTaken := strings.Contains(reason, contract.MacroName) && strings.Contains(reason, "already exists")
+	return macroIsTaken || strings.Contains(reason, "is already exported")
+}
+
+// isHidden reports whether a reason only says that validation failed. A name that is taken can cause that too.
+func isHidden(reason string) bool { return strings.Contains(reason, "DescribeEvents") }
+
 // remedyForAccount explains the reasons that are particular to the provider.
 func remedyForAccount(reason string) string {
 	const howToImport = "docs/stacksets.md shows how to bring that into the stack set."
-	nameIsTaken := strings.Contains(reason, contract.MacroName) && strings.Contains(reason, "already exists")
 	switch {
-	case nameIsTaken || strings.Contains(reason, "is already exported"):
+	case showsOwnProvider(reason):
 		return "The account has its own provider, which goes on working. " + howToImport
-	case strings.Contains(reason, "DescribeEvents"):
+	case isHidden(reason):
 		return `Run "aws cloudformation describe-events" in that account for the cause. If the account has its own provider, ` + howToImport
 	case strings.Contains(reason, "ProviderMacro") || strings.Contains(reason, "AWS::CloudFormation::Macro"):
 		return `CloudFormation refused the macro. To install without it, give --parameter ExportName=ensure-slr-token, and use "slr fix" on your templates.`

@@ -33,7 +33,8 @@ func TestSixtyAccountsInThreeRegions(t *testing.T) {
 		for i, failure := range o.install(t, "v1", first, 178, 2).Failures {
 			expect.Equal(t, "the failure", failure, install.Failure{Account: failing[i], Region: ireland, Reason: "ProviderRole: denied by a policy"})
 		}
-		expect.Same(t, "writes", o.writes(), "CreateStackSet", "CreateStackInstances")
+		// The two accounts with a failure are released in fewer regions, which takes a call of its own.
+		expect.Same(t, "writes", o.writes(), "CreateStackSet", "CreateStackInstances", "UpdateStackInstances", "UpdateStackInstances")
 		expect.Contains(t, o.progress.String(), "0 succeeded, 0 failed, 180 to go", "178 succeeded, 2 failed, 0 to go")
 
 		// An account joins just after the plan is made, so its deployment keeps the stack set busy.
@@ -177,7 +178,7 @@ func TestAStackSetRunAfterAnInterruptionAtAnyTime(t *testing.T) {
 			expect.Equal(t, "interrupted", errors.Is(err, context.Canceled), true)
 
 			o.install(t, "v1", request, 4, 0)
-			expect.Same(t, "the writes of both runs", o.writes(), "CreateStackSet", "CreateStackInstances")
+			expect.Same(t, "the writes of both runs", o.writes(), "CreateStackSet", "CreateStackInstances", "UpdateStackInstances")
 			expect.Contains(t, o.progress.String(), "Waiting for the")
 		})
 	}
@@ -197,7 +198,7 @@ func TestAStackSetRunAfterAnInterruptionAtAnyTime(t *testing.T) {
 }
 
 func TestAStackSetCallThatGoesWrongIsRepeatedSafely(t *testing.T) {
-	for _, action := range []string{"CreateStackSet", "CreateStackInstances", "UpdateStackSet", "DescribeStackSetOperation"} {
+	for _, action := range []string{"CreateStackSet", "CreateStackInstances", "UpdateStackInstances", "UpdateStackSet", "DescribeStackSetOperation"} {
 		inOrganization(t, action, 1, func(t *testing.T, o *organization) {
 			fired := 0
 			o.management.CallFault = failOnce(action, wire.LateError, &fired)

@@ -7,7 +7,6 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/cloudformation/types"
-	"golang.org/x/sync/errgroup"
 )
 
 // Status is where the provider is installed.
@@ -95,28 +94,20 @@ func (in *Installer) instancesOf(ctx context.Context, set *stackSet, regions []s
 	if err := set.readInstances(ctx); err != nil {
 		return nil, err
 	}
-	instances := slices.DeleteFunc(set.instances, func(instance types.StackInstanceSummary) bool {
+	set.instances = slices.DeleteFunc(set.instances, func(instance types.StackInstanceSummary) bool {
 		return len(regions) > 0 && !slices.Contains(regions, aws.ToString(instance.Region))
 	})
-
-	// Only a call for each instance gives its overrides. More at once would be throttled.
-	const callsAtOnce = 4
-	providers := make([]Provider, len(instances))
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(callsAtOnce)
-	for i, instance := range instances {
-		group.Go(func() (err error) {
-			providers[i], err = in.instanceProvider(ctx, set, instance)
-			return err
-		})
-	}
-	if err := group.Wait(); err != nil {
+	if err := set.readOverrides(ctx); err != nil {
 		return nil, err
+	}
+	var providers []Provider
+	for _, instance := range set.instances {
+		providers = append(providers, in.instanceProvider(set, instance))
 	}
 	return providers, nil
 }
 
-func (in *Installer) instanceProvider(ctx context.Context, set *stackSet, instance types.StackInstanceSummary) (Provider, error) {
+func (in *Installer) instanceProvider(set *stackSet, instance types.StackInstanceSummary) Provider {
 	at := locationOf(instance)
 	p := Provider{Account: at.account, Region: at.region, Stack: stackNameOf(instance), StackSet: set.name}
 	if instance.Status != types.StackInstanceStatusCurrent {
@@ -124,18 +115,17 @@ func (in *Installer) instanceProvider(ctx context.Context, set *stackSet, instan
 		p.State = string(stateOf(instance))
 		p.Reason = aws.ToString(instance.StatusReason)
 		p.OutOfDate = true
-		return p, nil
+		return p
 	}
 
-	overrides, err := set.overrides(ctx, at)
-	if err != nil {
-		return Provider{}, err
-	}
 	parameters := set.parameters()
-	maps.Copy(parameters, overrides)
+	maps.Copy(parameters, set.overrides[at])
 	p.State = string(instance.Status)
 	p.Version = versionOf(parameters[codeKey])
 	p.OutOfDate = in.isOutOfDate(p.Version)
 	p.Settings = Request{}.settings(parameters)
-	return p, nil
+	if set.overrides[at].isHeldBack() {
+		p.Reason = `held back, so it may create no role. "slr install --ou" releases it, or says why it cannot`
+	}
+	return p
 }

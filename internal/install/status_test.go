@@ -4,9 +4,6 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/aws/aws-sdk-go-v2/service/cloudformation"
-	"github.com/aws/aws-sdk-go-v2/service/cloudformation/types"
-
 	"github.com/ensureslr/ensure-slr/internal/install"
 	"github.com/ensureslr/ensure-slr/internal/testbed"
 	"github.com/ensureslr/ensure-slr/internal/testbed/expect"
@@ -60,13 +57,7 @@ func TestStatusOfAnOrganisation(t *testing.T) {
 	inOrganization(t, "with an override and a failure", 3, func(t *testing.T, o *organization) {
 		o.Cloud(member(2), virginia).Refuse = map[string]string{"ProviderRole": "denied"}
 		o.install(t, "v1", install.Request{Regions: []string{virginia, ireland}}, 5, 1)
-		_, err := o.byHand().UpdateStackInstances(t.Context(), &cloudformation.UpdateStackInstancesInput{
-			StackSetName: new("ensure-slr"), Regions: []string{virginia},
-			DeploymentTargets:  &types.DeploymentTargets{OrganizationalUnitIds: []string{testbed.OU}, Accounts: []string{member(1)}, AccountFilterType: "INTERSECTION"},
-			ParameterOverrides: []types.Parameter{{ParameterKey: new("AllowedServices"), ParameterValue: new(ecs)}},
-		})
-		expect.NoError(t, err)
-		finish()
+		o.override(t, member(1), virginia, "AllowedServices", ecs)
 		o.install(t, "v2", install.Request{}, 5, 1)
 
 		o.config.Region = mumbai

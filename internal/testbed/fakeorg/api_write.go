@@ -104,7 +104,8 @@ func (o *Organization) prepare(set *stackSet, action string, form url.Values) ([
 	case "UpdateStackSet":
 		return set.instances, o.deploy, set.configure(form)
 	case "CreateStackInstances":
-		return o.addTargets(set, form), o.deploy, nil
+		instances := o.addTargets(set, form)
+		return instances, o.deploy, override(instances, form)
 	case "UpdateStackInstances":
 		instances := o.targeted(set, form)
 		return instances, o.deploy, override(instances, form)
@@ -123,7 +124,7 @@ func (o *Organization) addTargets(set *stackSet, form url.Values) []*instance {
 		set.targets[ou] = slices.Compact(slices.Sorted(slices.Values(append(set.targets[ou], regions...))))
 		for _, account := range slices.Sorted(maps.Keys(o.accounts)) {
 			for _, region := range regions {
-				if account != Management && o.isIn(account, ou) {
+				if account != Management && o.isIn(account, ou) && passesFilter(form, account) {
 					set.ensureInstance(account, region, ou)
 				}
 			}
@@ -135,17 +136,27 @@ func (o *Organization) addTargets(set *stackSet, form url.Values) []*instance {
 // targeted returns the instances in a call's OUs, accounts and regions.
 func (o *Organization) targeted(set *stackSet, form url.Values) []*instance {
 	ous := fakecfn.Members(form, "DeploymentTargets.OrganizationalUnitIds", "")
-	accounts := fakecfn.Members(form, "DeploymentTargets.Accounts", "")
 	regions := fakecfn.Members(form, "Regions", "")
-	onlyThoseAccounts := form.Get("DeploymentTargets.AccountFilterType") == "INTERSECTION"
 	var instances []*instance
 	for _, i := range set.instances {
 		inOU := slices.ContainsFunc(ous, func(ou string) bool { return o.isIn(i.account, ou) })
-		if inOU && slices.Contains(regions, i.region) && (!onlyThoseAccounts || slices.Contains(accounts, i.account)) {
+		if inOU && slices.Contains(regions, i.region) && passesFilter(form, i.account) {
 			instances = append(instances, i)
 		}
 	}
 	return instances
+}
+
+// passesFilter applies a call's filter on accounts. An automatic deployment has none.
+func passesFilter(form url.Values, account string) bool {
+	listed := slices.Contains(fakecfn.Members(form, "DeploymentTargets.Accounts", ""), account)
+	switch form.Get("DeploymentTargets.AccountFilterType") {
+	case "INTERSECTION":
+		return listed
+	case "DIFFERENCE":
+		return !listed
+	}
+	return true
 }
 
 // override replaces the overrides of instances, unless the call has no list of them.

@@ -78,15 +78,23 @@ func (o *Organization) AddOU(id, parent string) {
 func (o *Organization) AddAccount(id, parent string) {
 	iam := fakeiam.New()
 	iam.ID = id
-	added := &account{parent: parent, clouds: map[string]*fakecfn.Cloud{}}
+	added := &account{clouds: map[string]*fakecfn.Cloud{}}
 	for _, region := range o.regions {
 		cloud := o.newCloud(iam, region)
 		cloud.OtherBuckets = func(bucket, key string) (string, error) { return o.ReadObject(id, region, bucket, key) }
 		added.clouds[region] = cloud
 	}
 	o.mu.Lock()
-	defer o.mu.Unlock()
 	o.accounts[id] = added
+	o.mu.Unlock()
+	o.MoveAccount(id, parent)
+}
+
+// MoveAccount moves an account to another OU, and starts the automatic deployments to it.
+func (o *Organization) MoveAccount(id, parent string) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	o.accounts[id].parent = parent
 	for _, set := range o.sets {
 		o.deployAutomatically(set, id)
 	}
