@@ -74,10 +74,7 @@ func printStackSetPlan(w io.Writer, p *install.StackSetPlan) {
 func printOwnValues(w io.Writer, stacks []install.OwnValues) {
 	for _, stack := range stacks {
 		for _, s := range stack.Settings {
-			value := install.Word(s.Key, s.Value)
-			if s.Old != s.Value {
-				value = install.Word(s.Key, s.Old) + " -> " + value
-			}
+			value := oldAndNew(install.Word(s.Key, s.Old), install.Word(s.Key, s.Value))
 			printLine(w, "  %s %s: %s %s", stack.Account, stack.Region, s.Key, value)
 		}
 	}

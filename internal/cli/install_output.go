@@ -29,8 +29,8 @@ func installVerb(c install.Change) string {
 // printChange shows the version, settings and tags that a provider will have, and any old value that changes.
 func printChange(w io.Writer, c install.Change) {
 	row := func(name, old, value, note string) {
-		if c.Upgrade && old != value {
-			value = old + " -> " + value
+		if c.Upgrade {
+			value = oldAndNew(old, value)
 		}
 		printLine(w, "  %-20s %s%s", name, value, note)
 	}
@@ -45,6 +45,13 @@ func printChange(w io.Writer, c install.Change) {
 	for _, key := range slices.Sorted(maps.Keys(c.Tags)) {
 		row("Tag "+key, cmp.Or(c.OldTags[key], "none"), c.Tags[key], "")
 	}
+}
+
+func oldAndNew(old, value string) string {
+	if old == value {
+		return value
+	}
+	return old + " -> " + value
 }
 
 func printInstalled(w io.Writer, done []*regionInstall) {

@@ -21,6 +21,18 @@ type Change struct {
 	OldTags, Tags map[string]string
 }
 
+// change describes an install over a provider with some parameters and tags. A new one has none.
+func (in *Installer) change(r Request, upgrade bool, parameters, tags map[string]string) Change {
+	return Change{
+		Upgrade:    upgrade,
+		OldVersion: versionOf(parameters[codeKey]),
+		Version:    in.version(),
+		Settings:   r.settings(parameters),
+		OldTags:    tags,
+		Tags:       mergeTags(tags, r.Tags),
+	}
+}
+
 // HasMacro reports whether the provider comes with the macro.
 func (c Change) HasMacro() bool { return c.Settings.get(exportName).Value == contract.TokenExport }
 
@@ -55,34 +67,27 @@ func (in *Installer) Plan(ctx context.Context, region string, r Request) (*Plan,
 	if err := in.checkDowngrade(r, "the stack "+provider.name, provider.parameters()); err != nil {
 		return nil, err
 	}
-	settings := r.settings(provider.parameters())
-	if err := provider.checkEdits(ctx, providerTemplates(), settings); err != nil {
+	change := in.change(r, provider.live(), provider.parameters(), provider.tags())
+	if err := provider.checkEdits(ctx, providerTemplates(), change.Settings); err != nil {
 		return nil, err
 	}
 	bucket, err := in.bucket(ctx, who, region, provider.name+codeSuffix, bucketTemplates())
 	if err != nil {
 		return nil, err
 	}
-	if !provider.live() {
-		settings, err = in.inherit(ctx, who, region, r)
+	if !change.Upgrade {
+		change.Settings, err = in.inherit(ctx, who, region, r)
 		if err != nil {
 			return nil, err
 		}
 	}
-	if err := settings.checkForAccount(who, region); err != nil {
+	if err := change.Settings.checkForAccount(who, region); err != nil {
 		return nil, err
 	}
 
 	bucket.tags = r.Tags
 	return &Plan{
-		Change: Change{
-			Upgrade:    provider.live(),
-			OldVersion: versionOf(provider.parameters()[codeKey]),
-			Version:    in.version(),
-			Settings:   settings,
-			OldTags:    provider.tags(),
-			Tags:       mergeTags(provider.tags(), r.Tags),
-		},
+		Change:  change,
 		Account: who.account, Region: region, Stack: provider.name, CodeStack: bucket.stack.name,
 		provider: provider, bucket: bucket,
 	}, nil

@@ -99,6 +99,9 @@ func (r Request) settings(present map[string]string) Settings {
 	return all
 }
 
+// settingsOf returns the settings of a deployed provider.
+func settingsOf(parameters map[string]string) Settings { return Request{}.settings(parameters) }
+
 func (all Settings) get(key string) Setting {
 	for _, s := range all {
 		if s.Key == key {

@@ -100,7 +100,7 @@ func (s *stack) parameters() map[string]string {
 }
 
 // setting returns the value of a setting, also of one that is newer than the stack.
-func (s *stack) setting(key string) string { return Request{}.settings(s.parameters()).get(key).Value }
+func (s *stack) setting(key string) string { return settingsOf(s.parameters()).get(key).Value }
 
 // tags returns the stack's tags. A failed create has none, as for its parameters.
 func (s *stack) tags() map[string]string {

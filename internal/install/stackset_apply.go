@@ -139,7 +139,7 @@ func (p *StackSetPlan) changesStackSet(key string) bool {
 // updateStackSet names no OU and no region, so it updates every instance and retries those that failed.
 func (p *StackSetPlan) updateStackSet(ctx context.Context, key string) error {
 	p.set.progress("Updating the stack set " + p.Name)
-	_, err := p.set.run(ctx, "updating the stack set "+p.Name, func(id *string) (*string, error) {
+	return p.set.run(ctx, "updating the stack set "+p.Name, func(id *string) (*string, error) {
 		out, err := p.set.client.UpdateStackSet(ctx, &cloudformation.UpdateStackSetInput{
 			StackSetName: &p.Name, CallAs: p.set.callAs, OperationId: id, OperationPreferences: everywhereAtOnce,
 			TemplateBody: new(stackSetTemplate().body), Parameters: p.parameters(key), Tags: tagList(p.Tags),
@@ -150,5 +150,4 @@ func (p *StackSetPlan) updateStackSet(ctx context.Context, key string) error {
 		}
 		return out.OperationId, nil
 	})
-	return err
 }

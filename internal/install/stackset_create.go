@@ -86,7 +86,8 @@ func (p *StackSetPlan) createInstances(ctx context.Context, batch createBatch) e
 	}
 
 	s.progress(fmt.Sprintf("Deploying to %s in %s", join(batch.ous), join(batch.regions)))
-	results, err := s.run(ctx, "deploying the stack set "+s.name, func(id *string) (*string, error) {
+	earlierResults := len(s.results)
+	err := s.run(ctx, "deploying the stack set "+s.name, func(id *string) (*string, error) {
 		input.OperationId = id
 		out, err := s.client.CreateStackInstances(ctx, input)
 		if err != nil {
@@ -99,7 +100,7 @@ func (p *StackSetPlan) createInstances(ctx context.Context, batch createBatch) e
 	}
 
 	created := slices.Clone(batch.missing)
-	for _, r := range results { // An account may have joined since the plan was made.
+	for _, r := range s.results[earlierResults:] { // An account may have joined since the plan was made.
 		created = append(created, aws.ToString(r.Account))
 	}
 	for _, account := range created {

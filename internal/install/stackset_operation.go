@@ -26,9 +26,9 @@ var everywhereAtOnce = &types.StackSetOperationPreferences{
 // accountResult is how an operation went in one region of one account.
 type accountResult = types.StackSetOperationResultSummary
 
-// run starts an operation, as soon as the stack set is free, and waits for its results.
+// run starts an operation, as soon as the stack set is free, and adds its results to s.results.
 // The function start makes the call with an operation ID, and returns the ID from the answer.
-func (s *stackSet) run(ctx context.Context, doing string, start func(id *string) (*string, error)) ([]accountResult, error) {
+func (s *stackSet) run(ctx context.Context, doing string, start func(id *string) (*string, error)) error {
 	id := newToken()
 	began := time.Now()
 	saidBusy := false
@@ -52,20 +52,20 @@ func (s *stackSet) run(ctx context.Context, doing string, start func(id *string)
 		return false, stackSetFailure(doing, err)
 	})
 	if err != nil {
-		return nil, err
+		return err
 	}
 
 	operation, results, err := s.follow(ctx, doing, id)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	explained := operation.Status == types.StackSetOperationStatusFailed && countResults(results).failed > 0
 	if operation.Status != types.StackSetOperationStatusSucceeded && !explained {
-		return nil, fmt.Errorf("%s: the operation %s is %s. %s", doing, id, operation.Status, aws.ToString(operation.StatusReason))
+		return fmt.Errorf("%s: the operation %s is %s. %s", doing, id, operation.Status, aws.ToString(operation.StatusReason))
 	}
 	s.operations++
 	s.results = append(s.results, results...)
-	return results, nil
+	return nil
 }
 
 // follow reports an operation's progress until it has ended, and its results have caught up with that.

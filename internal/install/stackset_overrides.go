@@ -73,7 +73,7 @@ func (p *StackSetPlan) setOverrides(ctx context.Context, wanted map[location]ove
 	s := p.set
 	for _, batch := range p.batches(wanted) {
 		s.progress("Setting the parameters of single stacks in " + join(batch.regions))
-		_, err := s.run(ctx, "setting parameters in the stack set "+s.name, func(id *string) (*string, error) {
+		err := s.run(ctx, "setting parameters in the stack set "+s.name, func(id *string) (*string, error) {
 			out, err := s.client.UpdateStackInstances(ctx, &cloudformation.UpdateStackInstancesInput{
 				StackSetName: &s.name, CallAs: s.callAs, OperationId: id, OperationPreferences: everywhereAtOnce,
 				ParameterOverrides: batch.overrides.parameters(), Regions: batch.regions,

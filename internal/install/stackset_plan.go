@@ -80,14 +80,7 @@ func (in *Installer) PlanStackSet(ctx context.Context, r Request) (*StackSetPlan
 		return nil, err
 	}
 	p := &StackSetPlan{
-		Change: Change{
-			Upgrade:    set.exists(),
-			OldVersion: versionOf(set.parameters()[codeKey]),
-			Version:    in.version(),
-			Settings:   r.settings(set.parameters()),
-			OldTags:    readTags(set.now.Tags),
-			Tags:       mergeTags(readTags(set.now.Tags), r.Tags),
-		},
+		Change:  in.change(r, set.exists(), set.parameters(), readTags(set.now.Tags)),
 		Account: who.account, Organization: org.id, Name: set.name, Region: set.region,
 		CodeStack: set.name + organizationCodeSuffix,
 		set:       set, bucketPrefix: bucketPrefix(org.id, who.account, set.name),

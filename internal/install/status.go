@@ -81,7 +81,7 @@ func (in *Installer) ownProvider(who caller, s *stack) Provider {
 	}
 	p.OutOfDate = in.isOutOfDate(p.Version)
 	if !neverRan(s.now.StackStatus) {
-		p.Settings = Request{}.settings(s.parameters())
+		p.Settings = settingsOf(s.parameters())
 	}
 	if !s.live() {
 		p.Reason = aws.ToString(s.now.StackStatusReason)
@@ -123,7 +123,7 @@ func (in *Installer) instanceProvider(set *stackSet, instance types.StackInstanc
 	p.State = string(instance.Status)
 	p.Version = versionOf(parameters[codeKey])
 	p.OutOfDate = in.isOutOfDate(p.Version)
-	p.Settings = Request{}.settings(parameters)
+	p.Settings = settingsOf(parameters)
 	if set.overrides[at].isHeldBack() {
 		p.Reason = `held back, so it may create no role. "slr install --ou" releases it, or says why it cannot`
 	}
