@@ -16,7 +16,7 @@ func (s *stack) deploy(ctx context.Context, t template, parameters []types.Param
 	if s.live() {
 		return s.update(ctx, t, parameters, tags)
 	}
-	if s.now.StackId != nil {
+	if s.described.StackId != nil {
 		if err := s.deleteFailedCreate(ctx); err != nil {
 			return false, err
 		}
@@ -25,7 +25,7 @@ func (s *stack) deploy(ctx context.Context, t template, parameters []types.Param
 }
 
 func (s *stack) create(ctx context.Context, t template, parameters []types.Parameter, tags map[string]string) error {
-	s.now = types.Stack{}
+	s.described = types.Stack{}
 	clear(s.seen)
 	op := newOperation()
 	out, err := s.client.CreateStack(ctx, &cloudformation.CreateStackInput{
@@ -34,7 +34,7 @@ func (s *stack) create(ctx context.Context, t template, parameters []types.Param
 	})
 	switch {
 	case err == nil:
-		s.now.StackId = out.StackId
+		s.described.StackId = out.StackId
 		op.id = aws.ToString(out.OperationId)
 	case !alreadyStarted(err):
 		return failure("creating the stack "+s.name, err)
@@ -48,7 +48,7 @@ func (s *stack) update(ctx context.Context, t template, parameters []types.Param
 	}
 	op := newOperation()
 	out, err := s.client.UpdateStack(ctx, &cloudformation.UpdateStackInput{
-		StackName: s.now.StackId, TemplateBody: &t.body, Parameters: parameters, Tags: tagList(tags),
+		StackName: s.described.StackId, TemplateBody: &t.body, Parameters: parameters, Tags: tagList(tags),
 		Capabilities: capabilities, ClientRequestToken: &op.token,
 	})
 	switch {
@@ -69,7 +69,7 @@ func (s *stack) deleteFailedCreate(ctx context.Context) error {
 		return err
 	}
 	op := newOperation()
-	_, err := s.client.DeleteStack(ctx, &cloudformation.DeleteStackInput{StackName: s.now.StackId, ClientRequestToken: &op.token})
+	_, err := s.client.DeleteStack(ctx, &cloudformation.DeleteStackInput{StackName: s.described.StackId, ClientRequestToken: &op.token})
 	if err != nil && !alreadyStarted(err) {
 		return failure("deleting the stack "+s.name, err)
 	}

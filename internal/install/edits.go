@@ -23,7 +23,7 @@ var settingAt = map[string]string{
 
 // checkEdits refuses a stack whose template has something that an install would undo.
 func (s *stack) checkEdits(ctx context.Context, ours []template, settings Settings) error {
-	if s.now.StackId == nil {
+	if s.described.StackId == nil {
 		return nil
 	}
 	edits, err := s.edits(ctx, ours, settings)
@@ -34,7 +34,7 @@ func (s *stack) checkEdits(ctx context.Context, ours []template, settings Settin
 }
 
 func (s *stack) edits(ctx context.Context, ours []template, settings Settings) ([]string, error) {
-	out, err := s.client.GetTemplate(ctx, &cloudformation.GetTemplateInput{StackName: s.now.StackId, TemplateStage: types.TemplateStageOriginal})
+	out, err := s.client.GetTemplate(ctx, &cloudformation.GetTemplateInput{StackName: s.described.StackId, TemplateStage: types.TemplateStageOriginal})
 	if err != nil {
 		return nil, failure("reading the template of the stack "+s.name, err)
 	}

@@ -24,6 +24,19 @@ type RegionError struct {
 	Err    error
 }
 
+// Summarize words why regions could not be read. Dozens often fail for one reason, so it gives the first few.
+func Summarize(unread []RegionError) []string {
+	const shown = 3
+	var lines []string
+	for i, e := range unread {
+		if i == shown {
+			return append(lines, fmt.Sprintf("and %d more like these", len(unread)-shown))
+		}
+		lines = append(lines, fmt.Sprintf("%s: %v", e.Region, e.Err))
+	}
+	return lines
+}
+
 // callError is an error of the SDK in plain words, without its HTTP details.
 type callError struct {
 	doing string

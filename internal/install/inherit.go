@@ -13,7 +13,7 @@ func (in *Installer) inherit(ctx context.Context, who caller, region string, r R
 	in.searchOnce.Do(func() {
 		in.Progress(region, "Looking for the account's providers in every region")
 		in.providers, in.unread = in.findProviders(ctx, in.regions(ctx, who, r), r.Regions)
-		in.providers = slices.DeleteFunc(in.providers, func(p *stack) bool { return neverRan(p.now.StackStatus) })
+		in.providers = slices.DeleteFunc(in.providers, func(p *stack) bool { return neverRan(p.described.StackStatus) })
 	})
 	if err := ctx.Err(); err != nil {
 		return nil, err

@@ -6,7 +6,9 @@
 // working template to the next in a single update, whichever of our templates
 // deployed it. In an organisation, a stack set takes the place of the second.
 //
-// An install has two steps: a plan, which only reads, and its Apply.
+// An install has two steps: a plan, which only reads, and its Apply. Start with
+// plan.go for one account, and with stackset_plan.go and stackset_apply.go for an
+// organisation.
 package install
 
 import (

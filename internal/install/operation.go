@@ -75,7 +75,7 @@ func (s *stack) cause(ctx context.Context, events []types.StackEvent) string {
 		switch {
 		case reason == "" || !strings.HasSuffix(status, "_FAILED") && !strings.Contains(status, "ROLLBACK"):
 			continue
-		case isHidden(reason):
+		case isValidationFailure(reason):
 			return s.validationErrors(ctx, events[0], reason)
 		}
 		return aws.ToString(e.LogicalResourceId) + " failed: " + reason

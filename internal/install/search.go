@@ -2,7 +2,6 @@ package install
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"sync"
 	"time"
@@ -36,19 +35,6 @@ func search[T any](ctx context.Context, regions, named []string, find func(ctx c
 	return slices.Concat(found...), unread
 }
 
-// Summarize words why regions could not be read. Dozens often fail for one reason, so it gives the first few.
-func Summarize(unread []RegionError) []string {
-	const shown = 3
-	var lines []string
-	for i, e := range unread {
-		if i == shown {
-			return append(lines, fmt.Sprintf("and %d more like these", len(unread)-shown))
-		}
-		lines = append(lines, fmt.Sprintf("%s: %v", e.Region, e.Err))
-	}
-	return lines
-}
-
 // findProviders returns the providers in some regions, whatever their names.
 func (in *Installer) findProviders(ctx context.Context, regions, named []string) ([]*stack, []RegionError) {
 	return search(ctx, regions, named, func(ctx context.Context, region string) ([]*stack, error) {
@@ -62,7 +48,7 @@ func (in *Installer) findProviders(ctx context.Context, regions, named []string)
 			for _, described := range page.Stacks {
 				if isProvider(described) {
 					s := in.stack(region, *described.StackName)
-					s.now = described
+					s.described = described
 					providers = append(providers, s)
 				}
 			}

@@ -20,8 +20,8 @@ type stack struct {
 	progress     func(string)
 	region, name string
 
-	// now is the stack as it was last read. It has no ID if there is none.
-	now types.Stack
+	// described is the stack as it was last read. It has no ID if there is none.
+	described types.Stack
 	// seen holds the IDs of the events that were reported, or that need no report.
 	seen map[string]bool
 }
@@ -34,7 +34,7 @@ func (in *Installer) stack(region, name string) *stack {
 	}
 }
 
-// read refreshes s.now. Once it has the ID, it follows the stack through a delete.
+// read refreshes s.described. Once it has the ID, it follows the stack through a delete.
 func (s *stack) read(ctx context.Context) error {
 	out, err := s.client.DescribeStacks(ctx, &cloudformation.DescribeStacksInput{StackName: s.idOrName()})
 	if isMissing(err) {
@@ -44,7 +44,7 @@ func (s *stack) read(ctx context.Context) error {
 		return failure("reading the stack "+s.name, err)
 	}
 	for _, found := range out.Stacks {
-		s.now = found
+		s.described = found
 		s.name = aws.ToString(found.StackName) // The user may have given an alias.
 	}
 	return nil
@@ -52,14 +52,14 @@ func (s *stack) read(ctx context.Context) error {
 
 func isMissing(err error) bool { return answered(err, "ValidationError", "does not exist") }
 
-func (s *stack) idOrName() *string { return cmp.Or(s.now.StackId, &s.name) }
+func (s *stack) idOrName() *string { return cmp.Or(s.described.StackId, &s.name) }
 
 // live reports whether the stack exists and can be updated.
 func (s *stack) live() bool {
 	return slices.Contains([]types.StackStatus{
 		types.StackStatusCreateComplete, types.StackStatusUpdateComplete, types.StackStatusUpdateRollbackComplete,
 		types.StackStatusImportComplete, types.StackStatusImportRollbackComplete,
-	}, s.now.StackStatus)
+	}, s.described.StackStatus)
 }
 
 func inProgress(status string) bool { return strings.HasSuffix(status, "_IN_PROGRESS") }
@@ -93,10 +93,10 @@ func hasSettings(described types.Stack) bool {
 
 // parameters returns the stack's values. A failed create has none, since they may be why it failed.
 func (s *stack) parameters() map[string]string {
-	if neverRan(s.now.StackStatus) {
+	if neverRan(s.described.StackStatus) {
 		return nil
 	}
-	return readParameters(s.now.Parameters)
+	return readParameters(s.described.Parameters)
 }
 
 // setting returns the value of a setting, also of one that is newer than the stack.
@@ -104,10 +104,10 @@ func (s *stack) setting(key string) string { return settingsOf(s.parameters()).g
 
 // tags returns the stack's tags. A failed create has none, as for its parameters.
 func (s *stack) tags() map[string]string {
-	if neverRan(s.now.StackStatus) {
+	if neverRan(s.described.StackStatus) {
 		return nil
 	}
-	return readTags(s.now.Tags)
+	return readTags(s.described.Tags)
 }
 
 // output returns an output of a stack that was deployed. Just after a create, a read may lack it.
@@ -116,7 +116,7 @@ func (s *stack) output(ctx context.Context, key string) (value string, err error
 		if err := s.read(ctx); err != nil {
 			return false, err
 		}
-		for _, o := range s.now.Outputs {
+		for _, o := range s.described.Outputs {
 			if aws.ToString(o.OutputKey) == key {
 				value = aws.ToString(o.OutputValue)
 			}

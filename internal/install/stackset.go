@@ -21,8 +21,8 @@ type stackSet struct {
 	region, name string
 	callAs       types.CallAs
 
-	// now is the stack set as it was last read. It has no ID if there is none.
-	now       types.StackSet
+	// described is the stack set as it was last read. It has no ID if there is none.
+	described types.StackSet
 	instances []types.StackInstanceSummary
 	// targets holds the regions in which a new account gets the provider, by OU.
 	targets map[string][]string
@@ -32,13 +32,6 @@ type stackSet struct {
 	// operations counts those that this run started, and results holds theirs, the oldest first.
 	operations int
 	results    []accountResult
-}
-
-// location is one region of one account.
-type location struct{ account, region string }
-
-func locationOf(instance types.StackInstanceSummary) location {
-	return location{aws.ToString(instance.Account), aws.ToString(instance.Region)}
 }
 
 func (in *Installer) stackSet(region, name string, r Request) *stackSet {
@@ -64,7 +57,7 @@ func (s *stackSet) describe(ctx context.Context) error {
 	if err != nil {
 		return stackSetFailure("reading the stack set "+s.name, err)
 	}
-	s.now = *out.StackSet
+	s.described = *out.StackSet
 	return nil
 }
 
@@ -78,19 +71,19 @@ func stackSetFailure(doing string, err error) error {
 	return failure(doing, err)
 }
 
-func (s *stackSet) exists() bool { return s.now.StackSetId != nil }
+func (s *stackSet) exists() bool { return s.described.StackSetId != nil }
 
 // isOurs reports whether the template is the provider's. A CDK app's has the mark too, but not the parameter.
 func (s *stackSet) isOurs() bool {
-	body := aws.ToString(s.now.TemplateBody)
+	body := aws.ToString(s.described.TemplateBody)
 	return strings.Contains(body, allowedServices) && strings.Contains(body, provider.Mark)
 }
 
-func (s *stackSet) parameters() map[string]string { return readParameters(s.now.Parameters) }
+func (s *stackSet) parameters() map[string]string { return readParameters(s.described.Parameters) }
 
 // deploysToNewAccounts reports whether an account that joins a target OU gets the provider.
 func (s *stackSet) deploysToNewAccounts() bool {
-	return !s.exists() || s.now.AutoDeployment != nil && aws.ToBool(s.now.AutoDeployment.Enabled)
+	return !s.exists() || s.described.AutoDeployment != nil && aws.ToBool(s.described.AutoDeployment.Enabled)
 }
 
 func (s *stackSet) readInstances(ctx context.Context) error {
@@ -131,7 +124,7 @@ func (s *stackSet) readTargets(ctx context.Context) error {
 
 // regions returns every region that has an instance, or would get one for a new account.
 func (s *stackSet) regions() []string {
-	regions := slices.Clone(s.now.Regions)
+	regions := slices.Clone(s.described.Regions)
 	for _, instance := range s.instances {
 		regions = append(regions, aws.ToString(instance.Region))
 	}
@@ -139,39 +132,4 @@ func (s *stackSet) regions() []string {
 		regions = append(regions, targeted...)
 	}
 	return sortedSet(regions)
-}
-
-// stateOf returns an instance's detailed status, such as SUCCEEDED or FAILED.
-func stateOf(instance types.StackInstanceSummary) types.StackInstanceDetailedStatus {
-	if instance.StackInstanceStatus == nil {
-		return types.StackInstanceDetailedStatus(instance.Status)
-	}
-	return instance.StackInstanceStatus.DetailedStatus
-}
-
-func isSuspended(instance types.StackInstanceSummary) bool {
-	return stateOf(instance) == types.StackInstanceDetailedStatusSkippedSuspendedAccount
-}
-
-func isDeploying(instance types.StackInstanceSummary) bool {
-	state := stateOf(instance)
-	return state == types.StackInstanceDetailedStatusPending || state == types.StackInstanceDetailedStatusRunning
-}
-
-// needsRetry reports whether an update of the stack set would try an instance again.
-func needsRetry(instance types.StackInstanceSummary) bool {
-	return instance.Status == types.StackInstanceStatusOutdated && !isSuspended(instance) && !isDeploying(instance)
-}
-
-// isImported reports whether an instance's stack was there before it. Such a stack keeps its name.
-func isImported(instance types.StackInstanceSummary) bool {
-	name := stackNameOf(instance)
-	return name != "" && !strings.HasPrefix(name, stackSetPrefix)
-}
-
-// stackNameOf returns "" for an instance that has no stack yet.
-func stackNameOf(instance types.StackInstanceSummary) string {
-	_, nameAndID, _ := strings.Cut(aws.ToString(instance.StackId), "/")
-	name, _, _ := strings.Cut(nameAndID, "/")
-	return name
 }

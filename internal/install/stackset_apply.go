@@ -130,7 +130,7 @@ func (p *StackSetPlan) waitForOperations(ctx context.Context) error {
 // changesStackSet reports whether an update has anything new. CloudFormation would run it in any case.
 func (p *StackSetPlan) changesStackSet(key string) bool {
 	present := p.set.parameters()
-	return aws.ToString(p.set.now.TemplateBody) != stackSetTemplate().body ||
+	return aws.ToString(p.set.described.TemplateBody) != stackSetTemplate().body ||
 		present[codeKey] != key || present[codeBucketPrefix] != p.bucketPrefix ||
 		!maps.Equal(p.OldTags, p.Tags) ||
 		slices.ContainsFunc(p.Settings, func(s Setting) bool { return !sameValue(s.Key, s.Old, s.Value) })
@@ -143,7 +143,7 @@ func (p *StackSetPlan) updateStackSet(ctx context.Context, key string) error {
 		out, err := p.set.client.UpdateStackSet(ctx, &cloudformation.UpdateStackSetInput{
 			StackSetName: &p.Name, CallAs: p.set.callAs, OperationId: id, OperationPreferences: everywhereAtOnce,
 			TemplateBody: new(stackSetTemplate().body), Parameters: p.parameters(key), Tags: tagList(p.Tags),
-			Capabilities: sortedSet(capabilities, p.set.now.Capabilities),
+			Capabilities: sortedSet(capabilities, p.set.described.Capabilities),
 		})
 		if err != nil {
 			return nil, err

@@ -56,8 +56,8 @@ func (p *StackSetPlan) wantedOverrides() map[location]overrides {
 			wanted[at] = present
 			continue
 		}
-		wanted[at] = present.under(p.Settings)
-		if hasOwnProvider[at.account] && !isImported(instance) && len(wanted[at].ofTheRole()) == 0 {
+		wanted[at] = present.adjustedTo(p.Settings)
+		if hasOwnProvider[at.account] && !isImported(instance) && len(wanted[at].roleSettings()) == 0 {
 			wanted[at] = wanted[at].withHold()
 		}
 	}
@@ -82,7 +82,7 @@ func (p *StackSetPlan) release(wanted map[location]overrides, heldBefore map[str
 	blockedBy := map[string]location{}
 	for _, at := range sortedLocations(reasons) {
 		reason := reasons[at]
-		if showsOwnProvider(reason) || isHidden(reason) || reason != "" && heldBefore[at.account] {
+		if showsOwnProvider(reason) || isValidationFailure(reason) || reason != "" && heldBefore[at.account] {
 			blockedBy[at.account] = at
 		}
 	}
@@ -112,7 +112,7 @@ func (p *StackSetPlan) release(wanted map[location]overrides, heldBefore map[str
 		default:
 			released := wanted[at].withoutHold()
 			maps.Copy(released, limits[at.account])
-			wanted[at] = released.under(p.Settings)
+			wanted[at] = released.adjustedTo(p.Settings)
 		}
 	}
 	return stillHeld
@@ -128,7 +128,7 @@ func limitsOfAccounts(all map[location]overrides, settings Settings) (limits map
 	limits = map[string]overrides{}
 	disputed = map[string]bool{}
 	for at, present := range all {
-		own := present.under(binding).ofTheRole()
+		own := present.adjustedTo(binding).roleSettings()
 		if present.isHeldBack() || len(own) == 0 {
 			continue
 		}

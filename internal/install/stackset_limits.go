@@ -18,9 +18,9 @@ func isLimit(key, value string) bool {
 	return EmptyLiftsALimit(key) && value != ""
 }
 
-// under returns the overrides that an instance should have in a stack set with these settings.
+// adjustedTo returns the overrides that an instance should have in a stack set with these settings.
 // It takes the stack set's code, and it keeps its own values unless a given limit is stricter.
-func (o overrides) under(settings Settings) overrides {
+func (o overrides) adjustedTo(settings Settings) overrides {
 	// An import turns every parameter into an override, also those that nobody chose.
 	_, isNewImport := o[codeKey]
 	own := overrides{}
@@ -29,11 +29,13 @@ func (o overrides) under(settings Settings) overrides {
 		isGivenLimit := shared.Origin == Given && isLimit(key, shared.Value)
 		switch {
 		case locatesCode(key):
+			// Dropped, so that an upgrade reaches the stack.
 		case isGivenLimit && key == allowedServices && value != "":
 			own[key] = cmp.Or(onlyAllowed(value, shared.Value), noService)
 		case isLimit(key, value):
 			own[key] = value
 		case isGivenLimit, isNewImport && sameValue(key, value, shared.Old):
+			// Dropped, so that the stack set's value applies.
 		default:
 			own[key] = value
 		}
@@ -61,8 +63,8 @@ func onlyAllowed(list, allowed string) string {
 	return strings.Join(both, ",")
 }
 
-// ofTheRole returns the overrides that decide what the provider's role may do.
-func (o overrides) ofTheRole() overrides {
+// roleSettings returns the overrides that decide what the provider's role may do.
+func (o overrides) roleSettings() overrides {
 	limits := maps.Clone(o)
 	maps.DeleteFunc(limits, func(key, _ string) bool { return key != existingRoleArn && !slices.Contains(settingsOfANewRole, key) })
 	return limits

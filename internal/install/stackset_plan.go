@@ -80,7 +80,7 @@ func (in *Installer) PlanStackSet(ctx context.Context, r Request) (*StackSetPlan
 		return nil, err
 	}
 	p := &StackSetPlan{
-		Change:  in.change(r, set.exists(), set.parameters(), readTags(set.now.Tags)),
+		Change:  in.change(r, set.exists(), set.parameters(), readTags(set.described.Tags)),
 		Account: who.account, Organization: org.id, Name: set.name, Region: set.region,
 		CodeStack: set.name + organizationCodeSuffix,
 		set:       set, bucketPrefix: bucketPrefix(org.id, who.account, set.name),
@@ -141,10 +141,10 @@ func (p *StackSetPlan) inspectStackSet(ctx context.Context) error {
 	switch {
 	case !set.isOurs():
 		return fmt.Errorf("the stack set %s in %s was not made by ensure-slr, so it was left alone. Give another --stack-name", set.name, set.region)
-	case set.now.PermissionModel != types.PermissionModelsServiceManaged:
+	case set.described.PermissionModel != types.PermissionModelsServiceManaged:
 		return fmt.Errorf("the stack set %s in %s is self-managed, so it cannot deploy to an OU. Update it in the way that it was deployed", set.name, set.region)
 	}
-	edits, err := lostEdits(aws.ToString(set.now.TemplateBody), providerTemplates(), p.Settings)
+	edits, err := lostEdits(aws.ToString(set.described.TemplateBody), providerTemplates(), p.Settings)
 	if err != nil {
 		return err
 	}
@@ -166,7 +166,7 @@ func (p *StackSetPlan) inspectStackSet(ctx context.Context) error {
 		return err
 	}
 
-	p.AutoDeploymentOff = set.now.AutoDeployment != nil && !set.deploysToNewAccounts()
+	p.AutoDeploymentOff = set.described.AutoDeployment != nil && !set.deploysToNewAccounts()
 	p.Busy = len(p.underWay) > 0
 	wanted := p.wantedOverrides()
 	p.OwnValues = p.ownValues(wanted)
@@ -195,7 +195,7 @@ func (p *StackSetPlan) readOUs(ctx context.Context, org *organization, ids []str
 		}
 		p.OUs = append(p.OUs, ou)
 	}
-	present := sortedSet(p.set.now.OrganizationalUnitIds, slices.Collect(maps.Keys(p.set.targets)))
+	present := sortedSet(p.set.described.OrganizationalUnitIds, slices.Collect(maps.Keys(p.set.targets)))
 	p.OtherOUs = slices.DeleteFunc(present, func(id string) bool { return slices.Contains(ids, id) })
 	return nil
 }

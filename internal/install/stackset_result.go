@@ -2,8 +2,6 @@ package install
 
 import (
 	"cmp"
-	"maps"
-	"slices"
 	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
@@ -78,22 +76,14 @@ func (s *stackSet) result(held map[location]Failure) StackSetResult {
 	return result
 }
 
-func sortedLocations[V any](byLocation map[location]V) []location {
-	return slices.SortedFunc(maps.Keys(byLocation), compareLocations)
-}
-
-func compareLocations(a, b location) int {
-	return cmp.Or(cmp.Compare(a.account, b.account), cmp.Compare(a.region, b.region))
-}
-
 // showsOwnProvider reports whether a stack failed because the name of its macro or export is taken.
 func showsOwnProvider(reason string) bool {
 	macroIsTaken := strings.Contains(reason, contract.MacroName) && strings.Contains(reason, "already exists")
 	return macroIsTaken || strings.Contains(reason, "is already exported")
 }
 
-// isHidden reports whether a reason only says that validation failed. A name that is taken can cause that too.
-func isHidden(reason string) bool { return strings.Contains(reason, "DescribeEvents") }
+// isValidationFailure reports whether a reason only says that validation failed. A name that is taken can cause that too.
+func isValidationFailure(reason string) bool { return strings.Contains(reason, "DescribeEvents") }
 
 // remedyForAccount explains the reasons that are particular to the provider.
 func remedyForAccount(reason string) string {
@@ -101,7 +91,7 @@ func remedyForAccount(reason string) string {
 	switch {
 	case showsOwnProvider(reason):
 		return "The account has its own provider, which goes on working. " + howToImport
-	case isHidden(reason):
+	case isValidationFailure(reason):
 		return `Run "aws cloudformation describe-events" in that account for the cause. If the account has its own provider, ` + howToImport
 	case strings.Contains(reason, "ProviderMacro") || strings.Contains(reason, "AWS::CloudFormation::Macro"):
 		return `CloudFormation refused the macro. To install without it, give --parameter ExportName=ensure-slr-token, and use "slr fix" on your templates.`

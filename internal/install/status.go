@@ -77,14 +77,14 @@ func (in *Installer) Status(ctx context.Context, r Request, anyName bool) (Statu
 func (in *Installer) ownProvider(who caller, s *stack) Provider {
 	p := Provider{
 		Account: who.account, Region: s.region, Stack: s.name,
-		State: string(s.now.StackStatus), Version: versionOf(s.parameters()[codeKey]),
+		State: string(s.described.StackStatus), Version: versionOf(s.parameters()[codeKey]),
 	}
 	p.OutOfDate = in.isOutOfDate(p.Version)
-	if !neverRan(s.now.StackStatus) {
+	if !neverRan(s.described.StackStatus) {
 		p.Settings = settingsOf(s.parameters())
 	}
 	if !s.live() {
-		p.Reason = aws.ToString(s.now.StackStatusReason)
+		p.Reason = aws.ToString(s.described.StackStatusReason)
 	}
 	return p
 }
