@@ -190,3 +190,17 @@ func TestANewRegionOfAnAccountWithOverrides(t *testing.T) {
 		expect.Same(t, "what it may create", o.creatable(member(0), mumbai), ecs)
 	})
 }
+
+func TestAStackWithItsOwnRoleSurvivesAGivenLimit(t *testing.T) {
+	inOrganization(t, "and a new region gets that role", 1, func(t *testing.T, o *organization) {
+		o.installOwn(t, member(0), parameters{"AllowedServices": ecs, "ExportName": "own"})
+		role := o.Cloud(member(0), virginia).IAM.ARN("/", o.Cloud(member(0), virginia).Stack("ensure-slr").Resources["ProviderRole"].PhysicalID)
+		o.install(t, "v1", install.Request{}, 1, 0)
+		o.override(t, member(0), virginia, "ExistingRoleArn", role)
+
+		o.install(t, "v1", install.Request{Regions: twoRegions.Regions, Parameters: parameters{"AllowedServices": spot}}, 2, 0)
+		for _, region := range twoRegions.Regions {
+			expect.Equal(t, region, o.InstanceStack(member(0), region).Parameters()["ExistingRoleArn"], role)
+		}
+	})
+}
