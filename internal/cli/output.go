@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"bufio"
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -49,24 +51,32 @@ func plain(text string) string {
 
 // printJSON escapes what [plain] does, but in JSON's way, so the values stay the same.
 func printJSON(w io.Writer, value any) error {
-	var encoded, escaped strings.Builder
-	encoder := json.NewEncoder(&encoded)
+	encoder := json.NewEncoder(jsonEscaper{w})
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
-	if err := encoder.Encode(value); err != nil {
-		return err
-	}
-	for _, r := range encoded.String() {
-		if unicode.IsPrint(r) || r == '\n' {
-			escaped.WriteRune(r)
-			continue
+	return encoder.Encode(value)
+}
+
+// jsonEscaper takes a whole JSON document in each write, and escapes it line by line.
+type jsonEscaper struct{ out io.Writer }
+
+func (e jsonEscaper) Write(document []byte) (int, error) {
+	out := bufio.NewWriter(e.out)
+	var escaped []byte
+	for line := range bytes.Lines(document) {
+		escaped = escaped[:0]
+		for _, r := range string(line) {
+			if unicode.IsPrint(r) || r == '\n' {
+				escaped = utf8.AppendRune(escaped, r)
+				continue
+			}
+			for _, unit := range utf16.AppendRune(nil, r) {
+				escaped = fmt.Appendf(escaped, `\u%04x`, unit)
+			}
 		}
-		for _, unit := range utf16.AppendRune(nil, r) {
-			fmt.Fprintf(&escaped, `\u%04x`, unit)
-		}
+		_, _ = out.Write(inlineCommand.ReplaceAll(escaped, []byte(`\u0023$1`))) // Flush reports any error.
 	}
-	_, err := io.WriteString(w, inlineCommand.ReplaceAllString(escaped.String(), `\u0023$1`))
-	return err
+	return len(document), out.Flush()
 }
 
 // count words a number of things: "1 finding", "2 findings".

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/cloudformation/types"
@@ -15,11 +16,12 @@ import (
 
 const maxTags = 50
 
-// A stack passes its tags on to the role and the bucket, so these are the limits of IAM and S3.
-var (
-	tagKey   = regexp.MustCompile(`^[\pL\pZ\pN_.:/=+@-]{1,128}$`)
-	tagValue = regexp.MustCompile(`^[\pL\pZ\pN_.:/=+@-]{1,256}$`)
-)
+// A stack passes its tags on to the role and the bucket, so the limits are those of IAM and S3.
+var tagText = regexp.MustCompile(`^[\pL\pZ\pN_.:/=+@-]+$`)
+
+func isTagText(text string, longest int) bool {
+	return tagText.MatchString(text) && utf8.RuneCountInString(text) <= longest
+}
 
 func validateTags(tags map[string]string) error {
 	const characters = "letters, digits, spaces and _.:/=+-@"
@@ -28,9 +30,9 @@ func validateTags(tags map[string]string) error {
 	}
 	for _, key := range slices.Sorted(maps.Keys(tags)) {
 		switch {
-		case !tagKey.MatchString(key) || reservedTag(key):
+		case !isTagText(key, 128) || reservedTag(key):
 			return fmt.Errorf("%s is not a tag's key: give 1 to 128 %s, and do not start with aws:, which AWS reserves", role.Quote(key), characters)
-		case !tagValue.MatchString(tags[key]):
+		case !isTagText(tags[key], 256):
 			return fmt.Errorf("the tag %s is %s: give 1 to 256 %s", key, role.Quote(tags[key]), characters)
 		}
 	}
