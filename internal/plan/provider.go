@@ -53,7 +53,7 @@ func (p *planner) findProvider(needs []need.Need) provider {
 		}
 	}
 
-	if (found.token == nil || found.token.Mentions("Fn::ImportValue")) && isBlueGreen(t) {
+	if (found.token == nil || found.token.Mentions("Fn::ImportValue")) && t.IsBlueGreen() {
 		found.unreachable = &blueGreen
 	}
 	sources := t.References(found.token)
@@ -164,10 +164,4 @@ func allowedServices(t *template.Template, provider *template.Resource) []string
 		}
 	}
 	return allowed
-}
-
-// isBlueGreen reports whether a template has ECS blue/green deployments. A macro
-// is not shown the Transform section, but it is shown the hook.
-func isBlueGreen(t *template.Template) bool {
-	return t.Section("Transform").Mentions("AWS::CodeDeployBlueGreen") || t.Section("Hooks").Mentions("AWS::CodeDeploy::BlueGreen")
 }

@@ -133,3 +133,9 @@ func (t *Template) Resource(id string) *Resource {
 func (t *Template) Section(name string) *Node {
 	return t.root.Get(name)
 }
+
+// IsBlueGreen reports whether the template has ECS blue/green deployments. A macro
+// is not shown the Transform section, but it is shown the hook.
+func (t *Template) IsBlueGreen() bool {
+	return t.Section("Transform").Mentions("AWS::CodeDeployBlueGreen") || t.Section("Hooks").Mentions("AWS::CodeDeploy::BlueGreen")
+}

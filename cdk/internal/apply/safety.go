@@ -40,7 +40,7 @@ func (e *editor) isUnsafe(s *read.Stack, p plan.Plan) bool {
 	switch limit := resourceLimit(s.Construct); {
 	case total > limit:
 		because = fmt.Sprintf("the stack would then have %d resources, and its limit is %d", total, limit)
-	case isBlueGreen(s) && isImported(s.Construct, provider.Token):
+	case s.Rendered.IsBlueGreen() && isImported(s.Construct, provider.Token):
 		because = "a stack with ECS blue/green deployments cannot import the provider's ServiceToken"
 	default:
 		return false
@@ -60,10 +60,6 @@ func resourceLimit(stack awscdk.Stack) int {
 		return cloudFormationLimit
 	}
 	return min(own, cloudFormationLimit)
-}
-
-func isBlueGreen(s *read.Stack) bool {
-	return s.Rendered.Section("Transform").Mentions("AWS::CodeDeployBlueGreen")
 }
 
 // isImported reports whether a value comes from an export, as one of another stack does.
