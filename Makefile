@@ -31,7 +31,7 @@ test-newest-cdk:
 	mkdir -p build/newest-cdk
 	cp go.mod go.sum build/newest-cdk
 	go get -modfile=build/newest-cdk/go.mod github.com/aws/aws-cdk-go/awscdk/v2@$(CDK_VERSION)
-	go test -trimpath -modfile=build/newest-cdk/go.mod -timeout 45m ./cdk
+	go test -trimpath -modfile=build/newest-cdk/go.mod -timeout 45m ./cdk/...
 
 lint:
 	golangci-lint run
